@@ -1,0 +1,39 @@
+package dev.cherrybridge.pool;
+
+import dev.cherrybridge.protocol.Endpoint;
+import dev.cherrybridge.protocol.PeerId;
+import java.util.List;
+
+/**
+ * A paired desktop, as it is stored. Immutable.
+ *
+ * @param deviceId what the desktop calls this client; the key of the record
+ * @param displayName the name that people and models choose it by
+ * @param endpoints the addresses in dial order, one for each host
+ * @param port the port that pairing succeeded on, and the default for a new host
+ * @param identity the pin that every connection checks
+ * @param grants the capabilities that the desktop granted
+ * @param enabled whether it may be dialled
+ * @param forgottenHosts hosts that are not learned again when the desktop advertises them
+ */
+public record Device(
+        String deviceId,
+        String displayName,
+        List<Endpoint> endpoints,
+        int port,
+        PeerId identity,
+        List<String> grants,
+        boolean enabled,
+        List<String> forgottenHosts) {
+    /** Copies the lists. */
+    public Device {
+        endpoints = List.copyOf(endpoints);
+        grants = List.copyOf(grants);
+        forgottenHosts = List.copyOf(forgottenHosts);
+    }
+
+    /** The hosts in dial order. */
+    public List<String> hosts() {
+        return endpoints.stream().map(Endpoint::host).toList();
+    }
+}
