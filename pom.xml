@@ -19,6 +19,7 @@
   <modules>
     <module>protocol</module>
     <module>pool</module>
+    <module>tools</module>
     <module>contract-tests/suite</module>
   </modules>
 

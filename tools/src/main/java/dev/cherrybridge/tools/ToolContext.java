@@ -1,0 +1,75 @@
+package dev.cherrybridge.tools;
+
+import java.time.Duration;
+import java.util.Optional;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** What the host says about one call. Immutable; each {@code with} method returns a copy. */
+public final class ToolContext {
+    private final Caller caller;
+    // Set only on a copy that no one else has seen yet.
+    private Consumer<Progress> progress = news -> {};
+    private @Nullable Duration maxWait;
+    private boolean historyOnTimeout = true;
+
+    private ToolContext(Caller caller) {
+        this.caller = caller;
+    }
+
+    /** A call by {@code caller}, with no listener and no cap on waiting. */
+    public static ToolContext of(Caller caller) {
+        return new ToolContext(caller);
+    }
+
+    /** Tells {@code listener} of progress, on the thread that runs the call. */
+    public ToolContext withProgress(Consumer<Progress> listener) {
+        ToolContext copy = copy();
+        copy.progress = listener;
+        return copy;
+    }
+
+    /** Caps every wait that a model asks for, so that the tool answers before the model's host gives up on it. */
+    public ToolContext withMaxWait(Duration cap) {
+        ToolContext copy = copy();
+        copy.maxWait = cap;
+        return copy;
+    }
+
+    /** Leaves the history out of a {@code timeout} answer, unless the call passes {@code historyLimit}. */
+    public ToolContext withoutHistoryOnTimeout() {
+        ToolContext copy = copy();
+        copy.historyOnTimeout = false;
+        return copy;
+    }
+
+    /** On whose behalf the call runs. */
+    public Caller caller() {
+        return caller;
+    }
+
+    /** Passes news to the listener. Call it only on the thread that runs the call. */
+    public void report(Progress news) {
+        progress.accept(news);
+    }
+
+    /** The shorter of {@code wanted} and the host's cap. */
+    public Duration capped(Duration wanted) {
+        return Optional.ofNullable(maxWait)
+                .filter(cap -> cap.compareTo(wanted) < 0)
+                .orElse(wanted);
+    }
+
+    /** Whether a {@code timeout} answer carries history when the call does not say. */
+    public boolean historyOnTimeout() {
+        return historyOnTimeout;
+    }
+
+    private ToolContext copy() {
+        ToolContext copy = new ToolContext(caller);
+        copy.progress = progress;
+        copy.maxWait = maxWait;
+        copy.historyOnTimeout = historyOnTimeout;
+        return copy;
+    }
+}

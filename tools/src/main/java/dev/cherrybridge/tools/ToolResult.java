@@ -1,0 +1,59 @@
+package dev.cherrybridge.tools;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.util.DefaultIndenter;
+import com.fasterxml.jackson.core.util.DefaultPrettyPrinter;
+import com.fasterxml.jackson.core.util.Separators;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.ObjectWriter;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.io.UncheckedIOException;
+
+/** What a tool call gave: one JSON object. The receiver owns it. */
+public final class ToolResult {
+    private static final DefaultIndenter INDENT = new DefaultIndenter("  ", "\n");
+    private static final ObjectWriter WRITER = new ObjectMapper()
+            .writer(new DefaultPrettyPrinter(Separators.createDefaultInstance()
+                            .withObjectFieldValueSpacing(Separators.Spacing.AFTER)
+                            .withArrayEmptySeparator("")
+                            .withObjectEmptySeparator(""))
+                    .withArrayIndenter(INDENT)
+                    .withObjectIndenter(INDENT));
+
+    private final ObjectNode json;
+    private final boolean error;
+
+    private ToolResult(ObjectNode json, boolean error) {
+        this.json = json;
+        this.error = error;
+    }
+
+    /** An ordinary result. Takes ownership of {@code json}. */
+    public static ToolResult of(ObjectNode json) {
+        return new ToolResult(json, false);
+    }
+
+    /** A refusal as an ordinary result, or a failed call as one flagged as an error. */
+    public static ToolResult of(CherryException problem) {
+        return new ToolResult(problem.toJson(), !problem.code().isRefusal());
+    }
+
+    /** The result. A refusal or failure has an {@code error} string. */
+    public ObjectNode json() {
+        return json;
+    }
+
+    /** Whether the call failed. A refusal is no failure. */
+    public boolean isError() {
+        return error;
+    }
+
+    /** The result as indented JSON, which is what a model is shown. */
+    public String text() {
+        try {
+            return WRITER.writeValueAsString(json);
+        } catch (JsonProcessingException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}

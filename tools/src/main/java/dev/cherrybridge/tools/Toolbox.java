@@ -1,0 +1,76 @@
+package dev.cherrybridge.tools;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Predicate;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** A set of tools under a scope: out of scope they are hidden, and a call is refused all the same. Thread-safe. */
+public final class Toolbox {
+    private static final Logger LOG = LoggerFactory.getLogger(Toolbox.class);
+
+    private final Map<String, Tool> tools = new LinkedHashMap<>();
+    private final Predicate<Caller> inScope;
+
+    /**
+     * Offers {@code tools}, in order, to the owner and to each caller that {@code inScope} admits at that moment.
+     *
+     * @throws IllegalArgumentException if two tools share a name
+     */
+    public Toolbox(List<? extends Tool> tools, Predicate<Caller> inScope) {
+        this.inScope = inScope;
+        for (Tool tool : tools) {
+            if (this.tools.put(tool.definition().name(), tool) != null) {
+                throw new IllegalArgumentException(
+                        "Two tools are named " + tool.definition().name() + "; rename one");
+            }
+        }
+    }
+
+    /** The tools that {@code caller} has now: all, or none. */
+    public List<ToolDefinition> list(Caller caller) {
+        return admits(caller) ? tools.values().stream().map(Tool::definition).toList() : List.of();
+    }
+
+    /**
+     * Runs a tool on this thread. Every refusal and failure is a result.
+     *
+     * @throws InterruptedException if this thread is interrupted; a run that was started on a desktop goes on
+     */
+    public ToolResult call(String name, JsonNode arguments, ToolContext context) throws InterruptedException {
+        try {
+            Tool tool = find(name, context.caller());
+            return tool.call(Arguments.of(tool.definition(), arguments), context);
+        } catch (CherryException e) {
+            return ToolResult.of(e);
+        } catch (RuntimeException e) {
+            // A foreign exception's message may quote its input, so only its type and origin are kept.
+            LOG.error("{} failed with {} at {}", name, e.getClass().getName(), List.of(e.getStackTrace()));
+            return ToolResult.of(new CherryException(
+                    ErrorCode.INTERNAL_ERROR,
+                    name + " failed with " + e.getClass().getSimpleName() + ". Please report this with the log."));
+        }
+    }
+
+    private Tool find(String name, Caller caller) {
+        if (!admits(caller)) {
+            throw new CherryException(
+                    ErrorCode.OUT_OF_SCOPE,
+                    "This workspace does not have the Cherry Bridge tools. The owner can tick it on the settings "
+                            + "page, or run: cherry-bridge scope add <directory>");
+        }
+        Tool tool = tools.get(name);
+        if (tool == null) {
+            throw new CherryException(
+                    ErrorCode.UNKNOWN_TOOL, "There is no such tool. Use one of: " + String.join(", ", tools.keySet()));
+        }
+        return tool;
+    }
+
+    private boolean admits(Caller caller) {
+        return caller instanceof Caller.Owner || inScope.test(caller);
+    }
+}
