@@ -18,6 +18,7 @@
 
   <modules>
     <module>protocol</module>
+    <module>storage</module>
     <module>pool</module>
     <module>tools</module>
     <module>contract-tests/suite</module>
