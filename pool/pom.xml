@@ -22,6 +22,10 @@
       <artifactId>cherry-bridge-protocol</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.cherrybridge</groupId>
+      <artifactId>cherry-bridge-storage</artifactId>
+    </dependency>
+    <dependency>
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-api</artifactId>
     </dependency>
