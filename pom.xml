@@ -21,6 +21,7 @@
     <module>storage</module>
     <module>pool</module>
     <module>tools</module>
+    <module>mcp-adapter</module>
     <module>contract-tests/suite</module>
   </modules>
 

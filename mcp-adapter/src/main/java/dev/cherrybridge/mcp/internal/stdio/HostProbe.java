@@ -1,0 +1,42 @@
+package dev.cherrybridge.mcp.internal.stdio;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.cherrybridge.mcp.internal.McpFailure;
+
+/** Takes the forwarder's own steps one by one, so that a diagnosis sees what an agent would. For one thread. */
+public final class HostProbe implements AutoCloseable {
+    private final HostLink link;
+
+    /** Connects to nothing yet. */
+    public HostProbe(Target target) {
+        link = new HostLink(target, Forwarder.daemonThreads(), session -> {});
+    }
+
+    /**
+     * Opens a session.
+     *
+     * @throws McpFailure if the host is not there, or refuses
+     */
+    public void initialize() {
+        ask("ping");
+    }
+
+    /**
+     * The host's answer to {@code tools/list}, as redacted JSON-RPC.
+     *
+     * @throws McpFailure if there is none
+     */
+    public String listTools() {
+        return new String(ask("tools/list").bytes(), UTF_8);
+    }
+
+    private Message ask(String method) {
+        return link.request(Message.request("1", method, "{}"), Attempt.within(HostLink.SHORT_REQUEST), news -> {});
+    }
+
+    @Override
+    public void close() {
+        link.endSession(Attempt.within(HostLink.SHORT_REQUEST));
+    }
+}
