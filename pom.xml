@@ -20,6 +20,7 @@
     <module>protocol</module>
     <module>storage</module>
     <module>pool</module>
+    <module>scope</module>
     <module>tools</module>
     <module>mcp-adapter</module>
     <module>contract-tests/suite</module>

@@ -1,0 +1,158 @@
+package dev.cherrybridge.scope;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.cherrybridge.scope.ScopeException.Reason;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class ScopePolicyTest {
+    @TempDir
+    Path root;
+
+    private Workspace app;
+    private final AtomicReference<List<Workspace>> listed = new AtomicReference<>();
+    private ScopePolicy policy;
+
+    @BeforeEach
+    void open() throws IOException {
+        app = new Workspace("app", "App", Files.createDirectory(root.resolve("app")));
+        listed.set(List.of(app, new Workspace("docs", "Docs", Files.createDirectory(root.resolve("docs")))));
+        policy = new ScopePolicy(ScopeStore.inMemory(Scope.selected("app", "gone")), listed::get);
+    }
+
+    @Test
+    void selectedAdmitsOnlyTickedWorkspacesThatExist() {
+        assertThat(policy.allows(Caller.inWorkspace("app"))).isTrue();
+        assertThat(policy.allows(Caller.inWorkspace("docs"))).isFalse();
+        assertThat(policy.allows(Caller.inWorkspace("gone"))).isFalse();
+        assertThat(policy.allows(Caller.withoutWorkspace("s"))).isFalse();
+        assertThat(policy.allows(new Caller("s", "docs", app.path()))).isFalse();
+    }
+
+    @Test
+    void globalAdmitsEveryoneAndKeepsTheTicks() {
+        policy.edit(scope -> scope.withMode(Scope.Mode.GLOBAL));
+
+        assertThat(policy.allows(Caller.withoutWorkspace("s"))).isTrue();
+        assertThat(policy.status().scope().workspaceIds()).containsExactly("app");
+    }
+
+    @Test
+    void aHostsRegistryMatchesTheSameRealDirectoryOnly() throws IOException {
+        Caller linked = Caller.inDirectory("linked", Files.createSymbolicLink(root.resolve("link"), app.path()));
+        Caller inside =
+                Caller.inDirectory("inside", Files.createDirectory(app.path().resolve("src")));
+
+        assertThat(policy.allows(linked)).isTrue();
+        assertThat(policy.allows(inside)).isFalse();
+        assertThat(policy.status().pathUnmatched()).containsExactly(inside);
+        assertThat(policy.status().degraded()).isEmpty();
+        policy.forget(inside);
+        assertThat(policy.status().pathUnmatched()).isEmpty();
+    }
+
+    @Test
+    void onlyTheLatestUnmatchedCallersAreKept() {
+        IntStream.range(0, 100).forEach(n -> policy.allows(Caller.inDirectory("s" + n, root)));
+
+        assertThat(policy.status().pathUnmatched())
+                .hasSize(64)
+                .first()
+                .extracting(Caller::id)
+                .isEqualTo("s36");
+    }
+
+    @Test
+    void withoutRealPathsTextIsComparedAndNoted() {
+        Path remote = root.resolve("elsewhere");
+        ScopePolicy textual = new ScopePolicy(ScopeStore.inMemory(Scope.selected("w")), new WorkspaceRegistry() {
+            @Override
+            public List<Workspace> list() {
+                return List.of(new Workspace("w", "W", remote));
+            }
+
+            @Override
+            public Matching matching() {
+                return Matching.SAME_TEXT;
+            }
+        });
+
+        assertThat(textual.allows(Caller.inDirectory("s", remote))).isTrue();
+        assertThat(textual.allows(Caller.inDirectory("s", root.resolve("Elsewhere"))))
+                .isFalse();
+        assertThat(textual.status().degraded()).extracting("source").containsExactly("path-normalization");
+    }
+
+    @Test
+    void onlyASaveRemovesStaleIds() {
+        assertThat(policy.status().staleWorkspaceIds()).containsExactly("gone");
+
+        ScopePolicy.Saved saved = policy.save(policy.status().scope());
+
+        assertThat(saved.pruned()).containsExactly("gone");
+        assertThat(saved.scope()).isEqualTo(new Scope(Scope.Mode.SELECTED, List.of("app"), 1));
+        assertThatThrownBy(() -> policy.save(Scope.global()))
+                .hasFieldOrPropertyWithValue("reason", Reason.REVISION_CONFLICT)
+                .hasMessageContaining("revision 1");
+    }
+
+    @Test
+    void aListThatFailsOrIsEmptyClosesTheScopeUntilItRecovers() {
+        for (List<Workspace> broken : Arrays.<List<Workspace>>asList(null, List.of())) {
+            listed.set(broken);
+            assertThat(policy.allows(Caller.inWorkspace("app"))).isFalse();
+            assertThat(policy.status().degraded()).extracting("source").containsExactly("workspace-list");
+            assertThat(policy.status().staleWorkspaceIds()).isEmpty();
+            assertThatThrownBy(() -> policy.save(Scope.global()))
+                    .hasFieldOrPropertyWithValue("reason", Reason.WORKSPACE_LIST_UNAVAILABLE);
+        }
+        listed.set(List.of(app));
+        assertThat(policy.allows(Caller.inWorkspace("app"))).isTrue();
+        assertThat(policy.status().degraded()).isEmpty();
+    }
+
+    @Test
+    void nobodyHasToolsUntilTheHostIsReady() {
+        for (HostState state : List.of(HostState.PENDING, HostState.unsupported("cannot hide tools"))) {
+            policy.setHost(state);
+            assertThat(policy.allows(Caller.inWorkspace("app"))).isFalse();
+        }
+        policy.setHost(HostState.READY);
+        assertThat(policy.allows(Caller.inWorkspace("app"))).isTrue();
+    }
+
+    @Test
+    void aFailingListenerStopsNeitherTheSaveNorTheOthers() {
+        AtomicInteger heard = new AtomicInteger();
+        policy.onChange(() -> {
+            throw new IllegalStateException();
+        });
+        ScopePolicy.Registration counting = policy.onChange(heard::incrementAndGet);
+
+        policy.save(Scope.global());
+        counting.close();
+        policy.edit(scope -> Scope.NOBODY);
+
+        assertThat(heard).hasValue(1);
+    }
+
+    @Test
+    void aScopeSetInCodeNeedsNoRegistryAndCannotBeSaved() {
+        ScopePolicy fixed = ScopePolicy.everyone();
+
+        assertThat(fixed.allows(Caller.withoutWorkspace("s"))).isTrue();
+        assertThat(fixed.status().degraded()).isEmpty();
+        assertThatThrownBy(() -> fixed.save(Scope.NOBODY)).hasFieldOrPropertyWithValue("reason", Reason.FIXED);
+    }
+}
