@@ -22,6 +22,7 @@
     <module>pool</module>
     <module>scope</module>
     <module>tools</module>
+    <module>http-adapter</module>
     <module>mcp-adapter</module>
     <module>contract-tests/suite</module>
   </modules>

@@ -24,6 +24,16 @@
       <scope>test</scope>
     </dependency>
     <dependency>
+      <groupId>dev.cherrybridge</groupId>
+      <artifactId>cherry-bridge-http-adapter</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.eclipse.jetty.ee10</groupId>
+      <artifactId>jetty-ee10-servlet</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>com.tngtech.archunit</groupId>
       <artifactId>archunit-junit5</artifactId>
       <scope>test</scope>

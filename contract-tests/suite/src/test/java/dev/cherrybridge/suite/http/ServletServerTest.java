@@ -1,0 +1,8 @@
+package dev.cherrybridge.suite.http;
+
+class ServletServerTest extends ServerContract {
+    @Override
+    Host host() {
+        return Host.SERVLET;
+    }
+}
