@@ -18,6 +18,7 @@
 
   <modules>
     <module>protocol</module>
+    <module>transport-noise</module>
     <module>storage</module>
     <module>pool</module>
     <module>scope</module>
@@ -52,6 +53,13 @@
         <groupId>dev.cherrybridge</groupId>
         <artifactId>cherry-bridge-transport-noise</artifactId>
         <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.cherrybridge</groupId>
+        <artifactId>cherry-bridge-transport-noise</artifactId>
+        <version>${project.version}</version>
+        <type>test-jar</type>
+        <scope>test</scope>
       </dependency>
       <dependency>
         <groupId>dev.cherrybridge</groupId>

@@ -1,0 +1,136 @@
+package dev.cherrybridge.transport;
+
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Carries records from any thread to the event loop, where all that have gathered are sealed and written together.
+ * Thread-safe, except that {@link #flush} belongs to the event loop.
+ */
+final class Outbox {
+    // What a queued record costs besides its bytes, so that tiny ones are bounded too.
+    private static final int RECORD_OVERHEAD = 64;
+
+    private static final class Pending extends CompletableFuture<Void> {
+        private final int sealedBytes;
+        private byte @Nullable [] record;
+
+        Pending(byte[] record) {
+            this.record = record;
+            this.sealedBytes = RecordCodec.sealedSize(record.length);
+        }
+
+        /** Gives the record up, so that a future that the caller keeps does not keep it too. */
+        byte[] take() {
+            byte[] taken = requireNonNull(record);
+            record = null;
+            return taken;
+        }
+    }
+
+    private final Link link;
+    private final RecordCodec codec;
+    private final Limits limits;
+
+    private List<Pending> waiting = new ArrayList<>();
+    private long bufferedBytes;
+    private boolean closed;
+
+    Outbox(Link link, RecordCodec codec, Limits limits) {
+        this.link = link;
+        this.codec = codec;
+        this.limits = limits;
+    }
+
+    CompletableFuture<Void> send(byte[] record) {
+        if (record.length == 0 || record.length > limits.maxRecordBytes) {
+            return CompletableFuture.failedFuture(new IllegalArgumentException(
+                    "The record has " + record.length + " bytes; send 1 to " + limits.maxRecordBytes));
+        }
+        Pending pending = new Pending(record);
+        int cost = pending.sealedBytes + RECORD_OVERHEAD;
+        boolean first;
+        synchronized (this) {
+            if (closed) {
+                return CompletableFuture.failedFuture(closedFailure(null));
+            }
+            if (bufferedBytes > 0 && bufferedBytes + cost > limits.sendBufferBytes) {
+                return CompletableFuture.failedFuture(new IOException("The send buffer of " + limits.sendBufferBytes
+                        + " bytes is full; wait for earlier sends to complete"));
+            }
+            bufferedBytes += cost;
+            first = waiting.isEmpty();
+            waiting.add(pending);
+        }
+        if (first) {
+            link.execute(this::flush);
+        }
+        return pending;
+    }
+
+    /** Refuses further sends. Those already accepted still go out with the next flush. */
+    synchronized void close() {
+        closed = true;
+    }
+
+    /** Writes what is waiting, or fails it if the link has ended. */
+    void flush() {
+        List<Pending> batch = takeWaiting();
+        for (int from = 0, to = 0; from < batch.size(); from = to) {
+            int bytes = batch.get(to++).sealedBytes;
+            // A message at a time, so that the peer decrypts one while we encrypt the next.
+            while (to < batch.size() && bytes + batch.get(to).sealedBytes <= Link.MAX_MESSAGE_BYTES) {
+                bytes += batch.get(to++).sealedBytes;
+            }
+            write(batch.subList(from, to), bytes);
+        }
+    }
+
+    private synchronized List<Pending> takeWaiting() {
+        List<Pending> batch = waiting;
+        waiting = new ArrayList<>();
+        return batch;
+    }
+
+    private void write(List<Pending> group, int bytes) {
+        if (link.isEnded()) {
+            finish(group, bytes, closedFailure(null));
+            return;
+        }
+        ByteBuffer sealed = ByteBuffer.allocate(bytes);
+        try {
+            for (Pending pending : group) {
+                codec.seal(pending.take(), sealed);
+            }
+        } catch (Violation exhausted) {
+            link.close(exhausted);
+            finish(group, bytes, closedFailure(exhausted));
+            return;
+        }
+        link.write(sealed.array())
+                .addListener(done -> finish(group, bytes, done.isSuccess() ? null : closedFailure(done.cause())));
+    }
+
+    private void finish(List<Pending> group, int bytes, @Nullable IOException failure) {
+        synchronized (this) {
+            bufferedBytes -= bytes + (long) group.size() * RECORD_OVERHEAD;
+        }
+        for (Pending pending : group) {
+            if (failure == null) {
+                pending.complete(null);
+            } else {
+                pending.completeExceptionally(failure);
+            }
+        }
+    }
+
+    private static IOException closedFailure(@Nullable Throwable cause) {
+        return new IOException("The channel is closed", cause);
+    }
+}

@@ -1,0 +1,182 @@
+package dev.cherrybridge.transport;
+
+import static dev.cherrybridge.transport.Recorder.await;
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.cherrybridge.protocol.RecordChannel;
+import dev.cherrybridge.transport.Recorder.Closed;
+import java.nio.ByteBuffer;
+import java.util.Arrays;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+
+class ChannelTest extends Loopback {
+    @Test
+    void carriesRecordsOfEverySizeBothWays() throws Exception {
+        Pair pair = connect();
+        assertThat(pair.client().peer()).isEqualTo(SERVER.peerId());
+        assertThat(pair.server().peer()).isEqualTo(CLIENT.peerId());
+        assertThat(pair.server().remoteAddress().getAddress().isLoopbackAddress())
+                .isTrue();
+        Recorder atClient = Recorder.on(pair.client());
+        Recorder atServer = Recorder.on(pair.server());
+        int[] sizes = {1, 127, 128, 65_515, 65_516, 65_517, 65_536, 1_052_675, 2};
+        for (int size : sizes) {
+            pair.client().send(bytes(size));
+            pair.server().send(bytes(size));
+        }
+        for (int size : sizes) {
+            assertThat(atServer.next()).isEqualTo(bytes(size));
+            assertThat(atClient.next()).isEqualTo(bytes(size));
+        }
+    }
+
+    @Test
+    void closeFollowsTheRecordsSentBeforeItEvenForALateListener() throws Exception {
+        Pair pair = connect();
+        Recorder atClient = Recorder.on(pair.client());
+        CompletableFuture<Void> sent = pair.client().send(bytes(300_000));
+        pair.client().close(4000, "done");
+        pair.client().close();
+        await(sent);
+        assertThat(atClient.awaitClose()).isEqualTo(new Closed(4000, "done"));
+
+        Recorder atServer = Recorder.on(pair.server());
+        assertThat(atServer.awaitClose()).isEqualTo(new Closed(4000, "done"));
+        assertThat(atServer.records).containsExactly(bytes(300_000));
+        assertThat(pair.client().send(bytes(1))).isCompletedExceptionally();
+        assertThat(pair.server().send(bytes(1))).isCompletedExceptionally();
+        assertThat(atClient.closeCalls).hasValue(1);
+    }
+
+    @Test
+    void aCloseReasonIsCutToFitAndLosesItsControlCharacters() throws Exception {
+        Pair pair = connect();
+        pair.server().close(1008, "\033[2J\n" + "樱".repeat(100));
+        assertThat(Recorder.on(pair.client()).awaitClose()).isEqualTo(new Closed(1008, "?[2J?" + "樱".repeat(39)));
+    }
+
+    @Test
+    void abortSendsNoCloseFrame() throws Exception {
+        Pair pair = connect();
+        pair.server().abort();
+        assertThat(Recorder.on(pair.client()).awaitClose().code()).isEqualTo(1006);
+        assertThat(Recorder.on(pair.server()).awaitClose().code()).isEqualTo(1006);
+    }
+
+    @Test
+    void refusesToSendAnEmptyOrOversizedRecordAndCarriesOn() throws Exception {
+        Pair pair = connect(
+                dialer().limits(PATIENT.withMaxRecordBytes(10)), start(server()).endpoint());
+        assertThatThrownBy(() -> await(pair.client().send(new byte[0]))).hasMessageContaining("send 1 to 10");
+        assertThatThrownBy(() -> await(pair.client().send(bytes(11)))).hasMessageContaining("has 11 bytes");
+        pair.client().send(bytes(10));
+        assertThat(Recorder.on(pair.server()).next()).isEqualTo(bytes(10));
+    }
+
+    @Test
+    void aListenerThatThrowsClosesTheChannelAndHearsOfItOnce() throws Exception {
+        Pair pair = connect();
+        Recorder heard = new Recorder();
+        pair.client().send(bytes(1));
+        await(pair.client().send(bytes(2)));
+        pair.server().listen(Runnable::run, new RecordChannel.Listener() {
+            @Override
+            public void onRecord(byte[] record) {
+                heard.onRecord(record);
+                throw new IllegalStateException();
+            }
+
+            @Override
+            public void onClosed(int code, String reason) {
+                heard.onClosed(code, reason);
+            }
+        });
+        assertThat(Recorder.on(pair.client()).awaitClose().code()).isEqualTo(1011);
+        assertThat(heard.awaitClose().code()).isEqualTo(1011);
+        assertThat(heard.records).containsExactly(bytes(1));
+        assertThatIllegalStateException().isThrownBy(() -> Recorder.on(pair.server()));
+    }
+
+    @Test
+    void anExecutorThatRefusesClosesTheChannel() throws Exception {
+        Pair pair = connect();
+        ExecutorService stopped = Executors.newSingleThreadExecutor();
+        stopped.shutdown();
+        pair.server().listen(stopped, new Recorder());
+        pair.client().send(bytes(1));
+        assertThat(Recorder.on(pair.client()).awaitClose().code()).isEqualTo(1011);
+    }
+
+    @Test
+    void keepsEachSendersOrderOnAPoolOfThreads() throws Exception {
+        Pair pair = connect();
+        ExecutorService pool = Executors.newFixedThreadPool(4);
+        closing(pool::shutdown);
+        Recorder atServer = new Recorder();
+        pair.server().listen(pool, atServer);
+        int senders = 3;
+        int each = 1_000;
+        for (int sender = 0; sender < senders; sender++) {
+            int id = sender;
+            pool.execute(() -> IntStream.range(0, each)
+                    .forEach(n -> pair.client()
+                            .send(ByteBuffer.allocate(8).putInt(id).putInt(n).array())));
+        }
+        int[] expected = new int[senders];
+        for (int i = 0; i < senders * each; i++) {
+            ByteBuffer record = ByteBuffer.wrap(atServer.next());
+            int sender = record.getInt();
+            assertThat(record.getInt()).isEqualTo(expected[sender]++);
+        }
+    }
+
+    @Test
+    void aListenerThatIsBehindFillsTheSendersBufferAndLosesNothing() throws Exception {
+        Pair pair = connect(
+                dialer().limits(PATIENT.withSendBufferBytes(200_000)),
+                start(server()).endpoint());
+        byte[] record = bytes(60_000);
+        int sent = 0;
+        // Nobody listens yet, so the sends can only go on until the inbox and the kernel's buffers are full.
+        for (boolean moving = true; moving; sent++) {
+            assertThat(sent).isLessThan(1_000);
+            moving = pair.client()
+                    .send(record.clone())
+                    .thenApply(done -> true)
+                    .completeOnTimeout(false, 200, MILLISECONDS)
+                    .get();
+        }
+        CompletableFuture<Void> last = pair.client().send(record.clone());
+        for (; !last.isCompletedExceptionally(); last = pair.client().send(record.clone())) {
+            assertThat(++sent).isLessThan(1_000);
+        }
+        assertThatThrownBy(last::join).hasMessageContaining("send buffer of 200000 bytes is full");
+
+        Recorder atServer = Recorder.on(pair.server());
+        for (int i = 0; i < sent; i++) {
+            assertThat(Arrays.equals(atServer.next(), record)).isTrue();
+        }
+        await(pair.client().send(bytes(1)));
+        assertThat(atServer.next()).isEqualTo(bytes(1));
+    }
+
+    @Test
+    void aPausedChannelDeliversNothingButStillSends() throws Exception {
+        Pair pair = connect();
+        Recorder atServer = Recorder.on(pair.server());
+        pair.server().pauseReading();
+        await(pair.client().send(bytes(5)));
+        pair.server().send(bytes(6));
+        assertThat(Recorder.on(pair.client()).next()).isEqualTo(bytes(6));
+        assertThat(atServer.records).isEmpty();
+        pair.server().resumeReading();
+        assertThat(atServer.next()).isEqualTo(bytes(5));
+    }
+}
