@@ -25,6 +25,7 @@
     <module>tools</module>
     <module>http-adapter</module>
     <module>mcp-adapter</module>
+    <module>cli</module>
     <module>contract-tests/suite</module>
   </modules>
 

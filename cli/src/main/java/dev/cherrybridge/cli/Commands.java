@@ -1,0 +1,19 @@
+package dev.cherrybridge.cli;
+
+import java.util.List;
+
+/** The commands, in the order of the help. Classes go by name, so that a run loads only the one it needs. */
+final class Commands {
+    static final List<Entry> ALL = List.of(
+            // One line a command.
+            );
+
+    private Commands() {}
+
+    /** A command's name, and its class relative to this package. */
+    record Entry(String name, String className) {
+        Class<?> load() throws ClassNotFoundException {
+            return Class.forName(Commands.class.getPackageName() + "." + className);
+        }
+    }
+}

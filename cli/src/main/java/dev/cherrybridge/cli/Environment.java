@@ -1,0 +1,57 @@
+package dev.cherrybridge.cli;
+
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * All that a command takes from its process, so that tests can run it inside theirs. Commands never close the streams.
+ *
+ * @param in standard input
+ * @param out standard output, unfiltered; text for people goes through the terminal instead
+ * @param err standard error, unfiltered
+ * @param variables the environment variables
+ * @param workingDirectory an absolute path
+ * @param interactive whether both standard input and standard output are a terminal
+ */
+public record Environment(
+        InputStream in,
+        OutputStream out,
+        OutputStream err,
+        Map<String, String> variables,
+        Path workingDirectory,
+        boolean interactive) {
+    /** A variable that is set and not blank. */
+    public Optional<String> variable(String name) {
+        return Optional.ofNullable(variables.get(name)).filter(value -> !value.isBlank());
+    }
+
+    /** The user's home. {@code HOME} comes first, as it does for the shell; Java by itself ignores it. */
+    public Path userHome() {
+        return workingDirectory.resolve(variable("HOME").orElseGet(() -> System.getProperty("user.home")));
+    }
+
+    /** A path as the user typed it: absolute, under {@code ~/}, or relative to the working directory. */
+    public Path resolve(String path) {
+        return resolve(workingDirectory, path);
+    }
+
+    /** As {@link #resolve(String)}, but relative to {@code base}. */
+    public Path resolve(Path base, String path) {
+        try {
+            boolean underHome = path.equals("~") || path.startsWith("~/");
+            return (underHome ? userHome().resolve("." + path.substring(1)) : base.resolve(path)).normalize();
+        } catch (InvalidPathException e) {
+            throw CliException.failed("'" + path + "' is not a path: " + e.getReason() + ".");
+        }
+    }
+
+    /** Without the variables, which may hold secrets. */
+    @Override
+    public String toString() {
+        return "Environment[" + workingDirectory + "]";
+    }
+}

@@ -1,0 +1,100 @@
+package dev.cherrybridge.cli;
+
+import dev.cherrybridge.cli.config.Config;
+import dev.cherrybridge.cli.terminal.Terminal;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** One run of a command: its surroundings, the global options, and the profile that they select. Thread-safe. */
+public final class Invocation implements AutoCloseable {
+    private static final String LOG_VARIABLE = "CHERRY_BRIDGE_LOG";
+    private static final List<String> LOG_LEVELS = List.of("off", "error", "warn", "info", "debug", "trace");
+
+    private final Environment environment;
+    private final Terminal terminal;
+    private final GlobalOptions options;
+    private boolean logLevelSet;
+    private @Nullable Config config;
+
+    Invocation(Environment environment, Terminal terminal, GlobalOptions options) {
+        this.environment = environment;
+        this.terminal = terminal;
+        this.options = options;
+        Optional<String> level = environment.variable(LOG_VARIABLE).map(String::strip);
+        if (level.isPresent() && LOG_LEVELS.stream().noneMatch(level.get()::equalsIgnoreCase)) {
+            terminal.warn(LOG_VARIABLE + " is ignored: it must be one of " + String.join(", ", LOG_LEVELS) + ".");
+            level = Optional.empty();
+        }
+        if (options.verbose) {
+            level = level.filter("trace"::equalsIgnoreCase).or(() -> Optional.of("debug"));
+        }
+        level.ifPresent(this::setLogLevel);
+    }
+
+    /** The streams, variables and working directory. */
+    public Environment environment() {
+        return environment;
+    }
+
+    /** Where results, progress and prompts go. */
+    public Terminal terminal() {
+        return terminal;
+    }
+
+    /** Whether {@code --json} was given. */
+    public boolean json() {
+        return options.json;
+    }
+
+    /** Whether {@code --profile} was given. */
+    public boolean profileNamed() {
+        return options.profile != null;
+    }
+
+    /** The absolute path of the directory that holds the profiles. It may not exist yet. */
+    public Path home() {
+        if (options.home != null && options.home.isBlank()) {
+            throw CliException.usage("--home is empty. Name a directory, or leave the option out.");
+        }
+        return environment.resolve(Optional.ofNullable(options.home)
+                .or(() -> environment.variable("CHERRY_BRIDGE_HOME"))
+                .orElse("~/.cherry-bridge"));
+    }
+
+    /** The selected profile, which is made if this is its first use. */
+    public Profile profile() throws IOException {
+        return Profile.open(home(), Objects.requireNonNullElse(options.profile, Profile.DEFAULT_NAME));
+    }
+
+    /** The profile's settings. They are read once, and their warnings go to stderr. */
+    public synchronized Config config() throws IOException {
+        if (config == null) {
+            config = Config.read(profile().configFile(), environment, terminal::warn);
+        }
+        return config;
+    }
+
+    /** Logs warnings and errors, unless the user chose a level. For a command that stays up with nobody to tell. */
+    public synchronized void logWarnings() {
+        if (!logLevelSet) {
+            setLogLevel("warn");
+        }
+    }
+
+    /** Makes the log quiet again, for the next command in this process. */
+    @Override
+    public synchronized void close() {
+        if (logLevelSet) {
+            Logging.setLevel("off");
+        }
+    }
+
+    private void setLogLevel(String level) {
+        Logging.setLevel(level);
+        logLevelSet = true;
+    }
+}

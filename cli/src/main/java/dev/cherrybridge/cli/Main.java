@@ -1,0 +1,37 @@
+package dev.cherrybridge.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.cherrybridge.cli.terminal.SafeText;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.PrintStream;
+import java.nio.file.Path;
+
+/** The process around {@link Cli}. */
+public final class Main {
+    private Main() {}
+
+    /** Runs one command, and exits with its status. */
+    public static void main(String[] args) {
+        // Stdout carries results alone, so whatever a library prints goes to stderr.
+        PrintStream stderr = new PrintStream(new FileOutputStream(FileDescriptor.err), true, UTF_8);
+        System.setOut(stderr);
+        System.setErr(stderr);
+        Thread.setDefaultUncaughtExceptionHandler(
+                (thread, failure) -> stderr.println("error: " + SafeText.line(Failures.describe(failure))));
+        Environment environment = new Environment(
+                System.in,
+                new FileOutputStream(FileDescriptor.out),
+                stderr,
+                System.getenv(),
+                Path.of("").toAbsolutePath(),
+                hasTerminal());
+        System.exit(Cli.run(environment, args));
+    }
+
+    @SuppressWarnings("SystemConsoleNull") // The start script selects the console that is null on a pipe.
+    private static boolean hasTerminal() {
+        return System.console() != null;
+    }
+}

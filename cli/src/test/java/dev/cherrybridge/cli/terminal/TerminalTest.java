@@ -1,0 +1,85 @@
+package dev.cherrybridge.cli.terminal;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.fasterxml.jackson.databind.ObjectMapper;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+class TerminalTest {
+    private static final String RLO = Character.toString(0x202E);
+    private static final String UNRULY = "a\033[2J\u009b\177" + RLO + "\rb\r\n\t你好🍒\\" + Character.toString(0x2066);
+    private static final String TAMED = "a\\u001b[2J\\u009b\\u007f\\u202e\\u000db\n\t你好🍒\\\\u2066\n";
+
+    private final ByteArrayOutputStream output = new ByteArrayOutputStream();
+
+    private Terminal terminal(byte... input) {
+        output.reset();
+        return new Terminal(new ByteArrayInputStream(input), output, output, false);
+    }
+
+    @Test
+    void controlsAndOverridesAreShownNotObeyed() {
+        terminal().println(UNRULY);
+        assertThat(output.toString(UTF_8)).isEqualTo(TAMED);
+        terminal().progress(UNRULY);
+        assertThat(output.toString(UTF_8)).isEqualTo(TAMED);
+    }
+
+    @Test
+    void piecesPrintLikeTheWholeWhereverTheyAreCut() {
+        for (int first = 0; first <= UNRULY.length(); first++) {
+            for (int second = first; second <= UNRULY.length(); second++) {
+                try (TextStream stream = terminal().stream()) {
+                    stream.append(UNRULY.substring(0, first));
+                    stream.append(UNRULY.substring(first, second));
+                    stream.append(UNRULY.substring(second));
+                }
+                assertThat(output.toString(UTF_8)).isEqualTo(TAMED);
+            }
+        }
+    }
+
+    @Test
+    void jsonIsSafeAndExact() throws IOException {
+        String text = UNRULY + "🍒".charAt(0);
+        terminal().json(List.of(text));
+        assertThat(output.toString(UTF_8)).hasLineCount(1).contains("你好🍒").doesNotContain("\033", "\u009b", RLO);
+        assertThat(new ObjectMapper().readTree(output.toString(UTF_8)).get(0).asText())
+                .isEqualTo(text);
+    }
+
+    @Test
+    void columnsLineUpByCells() {
+        terminal()
+                .table(new Table("NAME", "ID")
+                        .row("书房电脑", "1")
+                        .row("🍒e\u0301", "2")
+                        .row("a\nb", ""));
+        assertThat(output.toString(UTF_8).lines())
+                .containsExactly("NAME      ID", "书房电脑  1", "🍒e\u0301       2", "a b");
+        assertThat(Table.shorten("书房电脑", 8)).isEqualTo("书房电脑");
+        assertThat(Table.shorten("书房电脑", 6)).isEqualTo("书房…");
+    }
+
+    @Test
+    void readsAnswersAndThenTheRest() throws IOException {
+        Terminal terminal = terminal("\uFEFF是\r\n\nrest\n".getBytes(UTF_8));
+        assertThat(terminal.prompt("? ")).contains("是");
+        assertThat(terminal.prompt("? ")).contains("");
+        assertThat(terminal.readInput(5)).isEqualTo("rest\n");
+        assertThat(terminal.prompt("? ")).isEmpty();
+    }
+
+    @Test
+    void refusesInputThatIsTooLongOrNotText() {
+        assertThatThrownBy(() -> terminal(new byte[6]).readInput(5)).hasMessageContaining("longer than 5 bytes");
+        assertThatThrownBy(() -> terminal(new byte[2 << 20]).prompt("")).hasMessageContaining("longer than");
+        assertThatThrownBy(() -> terminal((byte) 0xFF).readInput(5)).hasMessageContaining("not UTF-8");
+    }
+}
