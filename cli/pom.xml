@@ -22,6 +22,10 @@
       <artifactId>cherry-bridge-pool</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.cherrybridge</groupId>
+      <artifactId>cherry-bridge-transport-noise</artifactId>
+    </dependency>
+    <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
     </dependency>
