@@ -23,6 +23,10 @@
     </dependency>
     <dependency>
       <groupId>dev.cherrybridge</groupId>
+      <artifactId>cherry-bridge-scope</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.cherrybridge</groupId>
       <artifactId>cherry-bridge-transport-noise</artifactId>
     </dependency>
     <dependency>
