@@ -20,6 +20,17 @@
   <dependencies>
     <dependency>
       <groupId>dev.cherrybridge</groupId>
+      <artifactId>cherry-bridge-transport-noise</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.cherrybridge</groupId>
+      <artifactId>cherry-bridge-transport-noise</artifactId>
+      <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.cherrybridge</groupId>
       <artifactId>cherry-bridge-pool</artifactId>
       <scope>test</scope>
     </dependency>
