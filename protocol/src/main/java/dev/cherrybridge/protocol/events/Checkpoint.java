@@ -23,7 +23,6 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.HexFormat;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -162,13 +161,13 @@ public final class Checkpoint {
      * @throws StreamFaultException if they are more than a projection holds
      */
     public Set<Content.Ref> refsToFetch() {
-        Set<Content.Ref> refs = new LinkedHashSet<>();
+        List<Part> parts = new ArrayList<>();
         for (JsonNode item : items) {
             if (Fields.text(item, "kind").equals("part")) {
-                LivePart.addRefToFetch(AgentCodec.part(item.path("value")), refs);
+                parts.add(AgentCodec.part(item.path("value")));
             }
         }
-        return refs;
+        return LivePart.refsToFetch(parts);
     }
 
     /**

@@ -8,6 +8,8 @@ import dev.cherrybridge.protocol.agent.Part;
 import dev.cherrybridge.protocol.internal.AgentCodec;
 import dev.cherrybridge.protocol.internal.Json;
 import dev.cherrybridge.protocol.internal.Text;
+import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -37,19 +39,20 @@ record LivePart(
         return new LivePart(messageId, part, part.revision(), part.state(), text);
     }
 
-    /** Adds the reference that {@link #of} will need, if there is one and its size allows fetching it. */
-    static void addRefToFetch(Part part, Set<Content.Ref> refs) {
-        if (isStreaming(part) && part.content() instanceof Content.Ref ref) {
-            refs.add(ref);
-            long total = 0;
-            for (Content.Ref each : refs) {
-                total += Math.min(each.byteLength().toLong(), Integer.MAX_VALUE);
+    /** The references that {@link #of} will need for these parts, unless they are more than a projection holds. */
+    static Set<Content.Ref> refsToFetch(List<Part> parts) {
+        Set<Content.Ref> refs = new LinkedHashSet<>();
+        long room = Projection.MAX_TEXT_BYTES;
+        for (Part part : parts) {
+            if (isStreaming(part) && part.content() instanceof Content.Ref ref && refs.add(ref)) {
+                room -= ref.byteLength().toLong();
+                StreamFaultException.require(
+                        room >= 0 && refs.size() <= Projection.MAX_LIVE_ENTRIES,
+                        StreamFaultException.Kind.OVERFLOW,
+                        "there is too much text to fetch");
             }
-            StreamFaultException.require(
-                    total <= Projection.MAX_TEXT_BYTES,
-                    StreamFaultException.Kind.OVERFLOW,
-                    "there is too much text to fetch");
         }
+        return refs;
     }
 
     private static boolean isStreaming(Part part) {

@@ -10,7 +10,6 @@ import dev.cherrybridge.protocol.agent.Part;
 import dev.cherrybridge.protocol.agent.Session;
 import dev.cherrybridge.protocol.internal.AgentCodec;
 import java.util.ArrayList;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -47,14 +46,14 @@ public final class Projection {
      * @throws StreamFaultException if they are more than a projection holds
      */
     public Set<Content.Ref> refsToFetch(EventBatch batch) {
-        Set<Content.Ref> refs = new LinkedHashSet<>();
+        List<Part> parts = new ArrayList<>();
         for (Event event : batch.events()) {
             boolean bringsPart = event.kind() == Event.Kind.PART_CREATED || event.kind() == Event.Kind.PART_REPLACED;
             if (bringsPart && event.seq().isAbove(cursor.seq())) {
-                LivePart.addRefToFetch(AgentCodec.part(event.payload().path("part")), refs);
+                parts.add(AgentCodec.part(event.payload().path("part")));
             }
         }
-        return refs;
+        return LivePart.refsToFetch(parts);
     }
 
     /**

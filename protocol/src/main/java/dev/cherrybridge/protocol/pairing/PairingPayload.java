@@ -75,6 +75,10 @@ public record PairingPayload(
             throw malformed(null, "The text is over 10 KiB, too long for a pairing payload." + SCAN_AGAIN);
         }
         String text = Text.trim(pasted);
+        if (text.indexOf('\0') >= 0) {
+            throw malformed(
+                    null, "The pairing payload is not UTF-8 text; if it comes from a file, save that as UTF-8.");
+        }
         if (!text.startsWith("{")) {
             throw malformed(null, describeOtherText(text) + SCAN_AGAIN);
         }
@@ -94,9 +98,6 @@ public record PairingPayload(
     private static String describeOtherText(String text) {
         if (text.isEmpty()) {
             return "The pairing payload is empty.";
-        }
-        if (text.indexOf('\0') >= 0) {
-            return "The text is not UTF-8; if it comes from a file, save that as UTF-8.";
         }
         if (text.matches("\\d{3} ?\\d{3}")) {
             return "This is a verification code, not a pairing payload.";
