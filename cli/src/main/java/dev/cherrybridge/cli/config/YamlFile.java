@@ -31,7 +31,8 @@ final class YamlFile {
     }
 
     static JsonNode parse(Path file, String text) throws IOException {
-        try (YAMLParser parser = new YAMLFactory().createParser(text)) {
+        // Text copied from a web page has no-break spaces, which YAML would take as part of a key.
+        try (YAMLParser parser = new YAMLFactory().createParser(text.replace('\u00A0', ' '))) {
             YamlFile yaml = new YamlFile(file, parser);
             try {
                 return yaml.document();

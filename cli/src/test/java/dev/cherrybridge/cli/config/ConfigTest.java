@@ -103,6 +103,13 @@ class ConfigTest {
     }
 
     @Test
+    void readsSettingsCopiedFromAWebPage() throws IOException {
+        Config config = read("port: 1\nhttp:\n  requireToken: true\n".replace(' ', '\u00A0'));
+        assertThat(config.port()).isEqualTo(1);
+        assertThat(config.root().section("http").bool("requireToken")).contains(true);
+    }
+
+    @Test
     void anUnknownKeyIsNamedOnce() throws IOException {
         Config config = read("data_dir: x\nmcp: {port: 1}");
         config.root().section("mcp").expecting("enabled").expecting("enabled");
