@@ -21,6 +21,7 @@
     <module>transport-noise</module>
     <module>storage</module>
     <module>pool</module>
+    <module>mesh</module>
     <module>scope</module>
     <module>tools</module>
     <module>http-adapter</module>

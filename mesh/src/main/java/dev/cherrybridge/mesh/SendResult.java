@@ -1,0 +1,32 @@
+package dev.cherrybridge.mesh;
+
+/**
+ * How a send ended. Nothing is spooled: a message that did not land is the caller's to send again.
+ *
+ * @param status the outcome
+ * @param detail the cause of a failure, in the peer's words where it gave any; empty after a delivery
+ */
+public record SendResult(Status status, String detail) {
+    /** The outcome of a send. */
+    public enum Status {
+        /** The peer handed it to a session or a mailbox. That does not say that it was read. */
+        DELIVERED,
+        /** The peer knew this id before the send began. Some peers also say so of a message that they refused. */
+        DUPLICATE,
+        /** The sender is not a local agent, or has no private key. */
+        NOT_CONFIGURED,
+        /** The peer is not in the store, or its listener has no such agent. */
+        UNKNOWN_PEER,
+        /** The peer does not accept our address, key or clock. */
+        UNAUTHORIZED,
+        /** The peer will not take this message. */
+        REFUSED,
+        /** The peer has no URL, failed, or did not answer. After no answer the message may have landed. */
+        UNREACHABLE
+    }
+
+    /** Tells whether the message landed. */
+    public boolean isDelivered() {
+        return status == Status.DELIVERED;
+    }
+}

@@ -1,0 +1,41 @@
+package dev.cherrybridge.mesh;
+
+/** What became of a verified message for one agent. The order is that in which a broadcast's answer is chosen. */
+enum Verdict {
+    FOLLOWUP,
+    STEER,
+    INJECT,
+    DUPLICATE,
+    RUNAWAY,
+    CAP,
+    TOO_LARGE,
+    MAILBOX_FULL,
+    IDS_FULL,
+    IN_FLIGHT,
+    NO_SESSION,
+    FAILED;
+
+    static Verdict of(Handover handover, Mode mode) {
+        return switch (handover) {
+            case TAKEN ->
+                switch (mode) {
+                    case FOLLOWUP -> FOLLOWUP;
+                    case STEER -> STEER;
+                    case INJECT -> INJECT;
+                };
+            case DUPLICATE -> DUPLICATE;
+            case RUNAWAY -> RUNAWAY;
+            case TOO_LARGE -> TOO_LARGE;
+            case FULL -> MAILBOX_FULL;
+            case NO_SESSION -> NO_SESSION;
+        };
+    }
+
+    boolean isDelivered() {
+        return this == FOLLOWUP || this == STEER || this == INJECT;
+    }
+
+    String token() {
+        return Names.lower(name());
+    }
+}
