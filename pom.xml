@@ -27,6 +27,7 @@
     <module>http-adapter</module>
     <module>mcp-adapter</module>
     <module>cli</module>
+    <module>contract-tests/fake-cherry</module>
     <module>contract-tests/suite</module>
   </modules>
 

@@ -1,0 +1,4 @@
+package dev.cherrybridge.fake;
+
+/** Names the bytes behind a ref. */
+record ContentKey(String contentId, long revision) {}
