@@ -6,7 +6,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.cherrybridge.protocol.RecordChannel;
 import dev.cherrybridge.transport.Recorder.Closed;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
@@ -86,18 +85,15 @@ class ChannelTest extends Loopback {
         Recorder heard = new Recorder();
         pair.client().send(bytes(1));
         await(pair.client().send(bytes(2)));
-        pair.server().listen(Runnable::run, new RecordChannel.Listener() {
-            @Override
-            public void onRecord(byte[] record) {
-                heard.onRecord(record);
-                throw new IllegalStateException();
-            }
-
-            @Override
-            public void onClosed(int code, String reason) {
-                heard.onClosed(code, reason);
-            }
-        });
+        pair.server()
+                .listen(
+                        Runnable::run,
+                        Listeners.of(
+                                record -> {
+                                    heard.onRecord(record);
+                                    throw new IllegalStateException();
+                                },
+                                heard::onClosed));
         assertThat(Recorder.on(pair.client()).awaitClose().code()).isEqualTo(1011);
         assertThat(heard.awaitClose().code()).isEqualTo(1011);
         assertThat(heard.records).containsExactly(bytes(1));

@@ -7,7 +7,11 @@ import dev.cherrybridge.protocol.DialException;
 import dev.cherrybridge.protocol.Endpoint;
 import dev.cherrybridge.protocol.RecordChannel;
 import dev.cherrybridge.transport.testing.NettyLeakCheck;
+import io.netty.channel.EventLoopGroup;
+import io.netty.channel.nio.NioEventLoopGroup;
 import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
 import java.time.Duration;
 import java.util.List;
 import java.util.Random;
@@ -16,6 +20,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.extension.ExtendWith;
 
@@ -66,6 +71,22 @@ abstract class Loopback {
 
     Pair connect() throws Exception {
         return connect(dialer(), start(server()).endpoint());
+    }
+
+    /** A port on which the test plays the server by hand. */
+    ServerSocket listener() throws IOException {
+        return closing(new ServerSocket(0, 0, InetAddress.getLoopbackAddress()));
+    }
+
+    static Endpoint endpointOf(ServerSocket listener) {
+        return Endpoint.ws(listener.getInetAddress().getHostAddress(), listener.getLocalPort());
+    }
+
+    @SuppressWarnings("deprecation")
+    EventLoopGroup oneLoop() {
+        EventLoopGroup loops = new NioEventLoopGroup(1);
+        closing(() -> loops.shutdownGracefully(0, 1, TimeUnit.SECONDS).sync());
+        return loops;
     }
 
     static DialException failureOf(CompletableFuture<?> attempt) {

@@ -1,0 +1,30 @@
+package dev.cherrybridge.transport;
+
+import dev.cherrybridge.protocol.RecordChannel;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+
+/** Makes a {@link RecordChannel.Listener} of lambdas. */
+public final class Listeners {
+    private Listeners() {}
+
+    /** A listener that takes no interest in the close. */
+    public static RecordChannel.Listener of(Consumer<byte[]> onRecord) {
+        return of(onRecord, (code, reason) -> {});
+    }
+
+    /** A listener whose {@code onClosed} is given the close code and the reason. */
+    public static RecordChannel.Listener of(Consumer<byte[]> onRecord, BiConsumer<Integer, String> onClosed) {
+        return new RecordChannel.Listener() {
+            @Override
+            public void onRecord(byte[] record) {
+                onRecord.accept(record);
+            }
+
+            @Override
+            public void onClosed(int code, String reason) {
+                onClosed.accept(code, reason);
+            }
+        };
+    }
+}
