@@ -375,4 +375,13 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <profile>
+      <id>benchmarks</id>
+      <modules>
+        <module>contract-tests/benchmarks</module>
+      </modules>
+    </profile>
+  </profiles>
 </project>
