@@ -31,6 +31,11 @@
     </dependency>
     <dependency>
       <groupId>dev.cherrybridge</groupId>
+      <artifactId>cherry-bridge-fake-cherry</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.cherrybridge</groupId>
       <artifactId>cherry-bridge-pool</artifactId>
       <scope>test</scope>
     </dependency>
