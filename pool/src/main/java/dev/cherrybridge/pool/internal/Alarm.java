@@ -1,0 +1,44 @@
+package dev.cherrybridge.pool.internal;
+
+import dev.cherrybridge.pool.Scheduler;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+
+/** At most one pending timer. Confined to its executor. */
+final class Alarm {
+    private final SerialExecutor owner;
+    private Scheduler.@Nullable Timer timer;
+    private long due;
+
+    Alarm(SerialExecutor owner) {
+        this.owner = owner;
+    }
+
+    /** Replaces the pending task. */
+    void set(Duration delay, Runnable task) {
+        cancel();
+        due = owner.clock().nanoTime() + delay.toNanos();
+        timer = owner.after(delay, () -> {
+            timer = null;
+            task.run();
+        });
+    }
+
+    /** Sets the task for the monotonic time {@code at}, unless the pending one is due by then. */
+    void noLaterThan(long at, Runnable task) {
+        if (timer == null || at - due < 0) {
+            set(Duration.ofNanos(Math.max(0, at - owner.clock().nanoTime())), task);
+        }
+    }
+
+    boolean isSet() {
+        return timer != null;
+    }
+
+    void cancel() {
+        if (timer != null) {
+            timer.cancel();
+            timer = null;
+        }
+    }
+}

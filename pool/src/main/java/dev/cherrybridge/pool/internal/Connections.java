@@ -1,0 +1,220 @@
+package dev.cherrybridge.pool.internal;
+
+import dev.cherrybridge.pool.Device;
+import dev.cherrybridge.pool.DeviceState;
+import dev.cherrybridge.pool.DeviceStatus;
+import dev.cherrybridge.pool.DeviceStore;
+import dev.cherrybridge.pool.DeviceStoreException;
+import dev.cherrybridge.pool.PoolDiagnostics;
+import dev.cherrybridge.protocol.Dialer;
+import dev.cherrybridge.protocol.Endpoint;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Keeps one connection for each stored device that is in use, in step with the store. Thread-safe. Its methods may
+ * block on the store, so a connection's executor never calls them.
+ */
+public final class Connections {
+    private static final Logger LOG = LoggerFactory.getLogger(Connections.class);
+    private static final String UNPAIRED = "It was unpaired, or paired anew.";
+    private static final String SHUT_DOWN = "The bridge has been closed.";
+
+    private final Environment environment;
+    private final DeviceStore store;
+    private final SerialExecutor callbacks;
+    private final SerialExecutor learning;
+    private final Problems problems;
+    private final Map<String, Connection> open = new ConcurrentHashMap<>();
+    private final List<Consumer<DeviceStatus>> listeners = new CopyOnWriteArrayList<>();
+    private final AtomicLong linksBuilt = new AtomicLong();
+
+    private List<Device> known = List.of();
+    private boolean closed;
+
+    public Connections(Environment environment, DeviceStore store) {
+        this.environment = environment;
+        this.store = store;
+        this.callbacks = environment.threads().newBlockingQueue();
+        this.learning = environment.threads().newBlockingQueue();
+        this.problems = new Problems(environment.threads().scheduler());
+    }
+
+    /** The stored devices, after the connections were brought in step with them. */
+    public synchronized List<Device> load() {
+        return reconcile(fromStore(store::load));
+    }
+
+    /** Changes the store, and brings the connections in step. */
+    public void update(UnaryOperator<List<Device>> change) {
+        // Outside the monitor, so that waiting for another process's lock holds up no call.
+        fromStore(() -> store.update(change));
+        load();
+    }
+
+    /** Closes the device's link, if it has one, and dials again. */
+    public void rebuild(Device device) {
+        find(device).ifPresent(connection -> connection.update(device, true));
+    }
+
+    public DeviceStatus status(Device device) {
+        DeviceStatus latest = find(device).map(Connection::status).orElse(Connection.undialled(device));
+        if (latest.device().enabled() != device.enabled()) {
+            return Connection.undialled(device);
+        }
+        return new DeviceStatus(device, latest.state(), latest.needsPairing(), latest.problem());
+    }
+
+    /** The device's connection, which is made, but not dialled, on first use. */
+    public Connection obtain(Device device) {
+        Connection existing = open.get(device.deviceId());
+        return existing != null
+                ? existing
+                : create(
+                        device,
+                        environment.dialer().get(),
+                        environment.threads().newOwner());
+    }
+
+    public CompletableFuture<Boolean> connect(Device device, Duration patience) {
+        return obtain(device).connect(patience);
+    }
+
+    public List<Consumer<DeviceStatus>> listeners() {
+        return listeners;
+    }
+
+    public PoolDiagnostics diagnostics() {
+        List<CompletableFuture<PoolDiagnostics.Connection>> asked =
+                open.values().stream().map(Connection::diagnostics).toList();
+        return new PoolDiagnostics(
+                asked.stream().map(CompletableFuture::join).toList(), linksBuilt.get(), problems.list());
+    }
+
+    public CompletableFuture<Void> close() {
+        List<CompletableFuture<?>> closing = new ArrayList<>();
+        synchronized (this) {
+            closed = true;
+            open.values().forEach(connection -> closing.add(connection.close(SHUT_DOWN)));
+            open.clear();
+        }
+        // Behind any address that is still being written.
+        closing.add(learning.supply(() -> true));
+        return CompletableFuture.allOf(closing.toArray(CompletableFuture<?>[]::new));
+    }
+
+    /** Stores a new pairing, whose link becomes the device's first. It replaces every record of the same desktop. */
+    CompletableFuture<Void> add(Device device, Dialer dialer, SerialExecutor owner, Opening.Opened opened) {
+        fromStore(() -> store.update(devices -> {
+            List<Device> next = new ArrayList<>(devices);
+            next.replaceAll(each -> each.deviceId().equals(device.deviceId()) ? device : each);
+            // One key is one device on a desktop, so an earlier id there is dead.
+            next.removeIf(each -> each.identity().equals(device.identity()) && !each.equals(device));
+            if (!next.contains(device)) {
+                next.add(device);
+            }
+            return next;
+        }));
+        synchronized (this) {
+            Optional.ofNullable(open.remove(device.deviceId())).ifPresent(earlier -> earlier.close(UNPAIRED));
+            load();
+            return create(device, dialer, owner).adopt(opened);
+        }
+    }
+
+    private synchronized Connection create(Device device, Dialer dialer, SerialExecutor owner) {
+        Optional<Device> current = known.stream()
+                .filter(each -> each.deviceId().equals(device.deviceId()))
+                .findFirst();
+        if (closed || current.isEmpty()) {
+            Connection stillborn = new Connection(owner, environment, dialer, device, new Watcher());
+            stillborn.close(closed ? SHUT_DOWN : UNPAIRED);
+            return stillborn;
+        }
+        return open.computeIfAbsent(
+                device.deviceId(), id -> new Connection(owner, environment, dialer, current.get(), new Watcher()));
+    }
+
+    private List<Device> reconcile(List<Device> devices) {
+        if (devices.equals(known)) {
+            return devices;
+        }
+        List<Device> before = known;
+        known = devices;
+        List<String> ids = devices.stream().map(Device::deviceId).toList();
+        for (String id : List.copyOf(open.keySet())) {
+            if (!ids.contains(id)) {
+                Optional.ofNullable(open.remove(id)).ifPresent(gone -> gone.close(UNPAIRED));
+            }
+        }
+        for (Device device : devices) {
+            if (!before.contains(device)) {
+                find(device).ifPresent(connection -> connection.update(device, false));
+            }
+        }
+        return devices;
+    }
+
+    private Optional<Connection> find(Device device) {
+        return Optional.ofNullable(open.get(device.deviceId()));
+    }
+
+    private List<Device> fromStore(Supplier<List<Device>> access) {
+        try {
+            return access.get();
+        } catch (DeviceStoreException.Quarantined e) {
+            problems.add(null, "ARCHIVE_QUARANTINED", String.valueOf(e.getMessage()));
+            throw e;
+        }
+    }
+
+    private final class Watcher implements Connection.Observer {
+        @Override
+        public void onStatus(DeviceStatus status) {
+            DeviceState state = status.state();
+            String id = status.device().deviceId();
+            String problem = status.problem();
+            if (state == DeviceState.CONNECTED) {
+                linksBuilt.incrementAndGet();
+            } else if (problem != null && state == DeviceState.IDENTITY_MISMATCH) {
+                problems.add(id, "IDENTITY_MISMATCH", problem);
+            } else if (problem != null && state == DeviceState.OFFLINE && open.containsKey(id)) {
+                problems.add(id, "CONNECTION_OFFLINE", problem);
+            }
+            listeners.forEach(listener -> callbacks.execute(() -> listener.accept(status)));
+        }
+
+        @Override
+        public void onAdvertised(Device device, List<Endpoint> endpoints) {
+            if (!endpoints.isEmpty()) {
+                learning.execute(() -> learn(device, endpoints));
+            }
+        }
+
+        private void learn(Device device, List<Endpoint> endpoints) {
+            UnaryOperator<List<Device>> change = devices -> devices.stream()
+                    .map(each -> each.identity().equals(device.identity()) ? Addresses.learn(each, endpoints) : each)
+                    .toList();
+            try {
+                List<Device> current = load();
+                if (!change.apply(current).equals(current)) {
+                    update(change);
+                }
+            } catch (DeviceStoreException e) {
+                LOG.warn("New addresses of device {} were not saved: {}", device.deviceId(), e.getMessage());
+            }
+        }
+    }
+}

@@ -1,0 +1,19 @@
+package dev.cherrybridge.pool.internal;
+
+import dev.cherrybridge.protocol.Dialer;
+import java.util.OptionalInt;
+import java.util.function.Supplier;
+import java.util.random.RandomGenerator;
+
+/**
+ * What all connections and pairings of one pool have in common.
+ *
+ * @param dialer may read the identity from disk, so it is never asked on a connection's executor
+ * @param random gives each connection the source of its jitter
+ */
+public record Environment(
+        Supplier<Dialer> dialer,
+        PoolThreads threads,
+        Supplier<RandomGenerator> random,
+        OptionalInt rateBudget,
+        long eventBufferBytes) {}

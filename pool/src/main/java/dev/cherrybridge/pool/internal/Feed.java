@@ -1,0 +1,229 @@
+package dev.cherrybridge.pool.internal;
+
+import dev.cherrybridge.pool.PoolDiagnostics;
+import dev.cherrybridge.protocol.events.Applied;
+import dev.cherrybridge.protocol.events.Cursor;
+import dev.cherrybridge.protocol.events.Event;
+import dev.cherrybridge.protocol.events.Projection;
+import dev.cherrybridge.protocol.rpc.RpcFailure;
+import java.time.Duration;
+import java.util.HashSet;
+import java.util.Objects;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** One session's events across subscriptions and links, with no gap or repeat. Confined to its executor. */
+final class Feed implements Subscription.Observer {
+    private static final Logger LOG = LoggerFactory.getLogger(Feed.class);
+    private static final int MAX_FAILED_OPENINGS = 3;
+    private static final Duration REOPEN_PAUSE = Duration.ofMillis(500);
+
+    /** What a checkpoint started and events have continued. */
+    private static final class Stream {
+        final Projection projection;
+        final RunTexts texts;
+        final EventBuffer buffer;
+        boolean sessionUpdated;
+        boolean overflowed;
+
+        Stream(Projection projection, EventBuffer buffer) {
+            this.projection = projection;
+            this.texts = new RunTexts(projection);
+            this.buffer = buffer;
+        }
+    }
+
+    private final SerialExecutor owner;
+    private final String sessionId;
+    private final long bufferBytes;
+    private final Runnable whenGivenUp;
+    private final Alarm reopen;
+    private final Set<Follower> followers = new HashSet<>();
+
+    private @Nullable Link link;
+    private @Nullable Subscription subscription;
+    private @Nullable Stream stream;
+    private @Nullable Throwable failure;
+    private boolean resumable;
+    private int failedOpenings;
+    private int checkpoints;
+    private long deliveredBytes;
+    private long acks;
+
+    Feed(SerialExecutor owner, String sessionId, long bufferBytes, Runnable whenGivenUp) {
+        this.owner = owner;
+        this.sessionId = sessionId;
+        this.bufferBytes = bufferBytes;
+        this.whenGivenUp = whenGivenUp;
+        this.reopen = new Alarm(owner);
+    }
+
+    void connected(Link next) {
+        link = next;
+        open();
+    }
+
+    /** Ends the subscription, keeping what is needed to resume it. */
+    void suspend() {
+        link = null;
+        closeSubscription();
+        wake();
+    }
+
+    /** Starts again from a checkpoint, which shows what a silent subscription has kept back. */
+    void resync() {
+        resumable = false;
+        open();
+    }
+
+    void add(Follower follower) {
+        followers.add(follower);
+    }
+
+    void remove(Follower follower) {
+        followers.remove(follower);
+        if (followers.isEmpty() && stream != null) {
+            stream.texts.clear();
+        }
+    }
+
+    boolean isFollowed() {
+        return !followers.isEmpty();
+    }
+
+    @Nullable
+    Subscription subscription() {
+        return subscription;
+    }
+
+    @Nullable
+    Throwable failure() {
+        return failure;
+    }
+
+    @Nullable
+    EventBuffer buffer() {
+        return stream == null ? null : stream.buffer;
+    }
+
+    FeedView.Health health() {
+        if (failure != null) {
+            return FeedView.Health.ABSENT;
+        }
+        return subscription != null && subscription.isActive() ? FeedView.Health.LIVE : FeedView.Health.OPENING;
+    }
+
+    /** {@code from} counts in the text streamed since checkpoint number {@code since}; after a newer one it is 0. */
+    FeedView.@Nullable State state(@Nullable String executionId, int since, int from) {
+        Stream now = stream;
+        if (now == null) {
+            return null;
+        }
+        FeedView.Run run = executionId == null
+                ? null
+                : now.projection
+                        .execution(executionId)
+                        .map(execution -> now.texts.look(execution, since == checkpoints ? from : 0))
+                        .orElse(null);
+        return new FeedView.State(
+                checkpoints,
+                now.projection.cursor(),
+                now.buffer.last().orElse(null),
+                now.sessionUpdated ? now.projection.session() : null,
+                now.projection.pendingCards(),
+                run);
+    }
+
+    PoolDiagnostics.Subscription diagnostics() {
+        return new PoolDiagnostics.Subscription(
+                sessionId,
+                health() == FeedView.Health.LIVE,
+                stream == null ? null : stream.projection.cursor(),
+                deliveredBytes,
+                subscription == null ? 0 : subscription.unackedBytes(),
+                acks);
+    }
+
+    void wake() {
+        followers.forEach(Follower::wake);
+    }
+
+    @Override
+    public void onCheckpoint(Projection projection) {
+        Cursor start = projection.cursor();
+        EventBuffer earlier = buffer();
+        boolean seamless = earlier != null && earlier.head().equals(start);
+        stream = new Stream(projection, earlier != null && seamless ? earlier : new EventBuffer(bufferBytes, start));
+        resumable = true;
+        checkpoints++;
+    }
+
+    @Override
+    public void onActive() {
+        LOG.info("Following session {}", shownId());
+        failedOpenings = 0;
+        wake();
+    }
+
+    @Override
+    public void onApplied(Applied applied, int bytes) {
+        Stream now = Objects.requireNonNull(stream);
+        deliveredBytes += bytes;
+        if (now.buffer.add(applied.events(), bytes, now.projection.cursor()) && !now.overflowed) {
+            now.overflowed = true;
+            LOG.warn("Session {} has over {} bytes of events; the oldest are dropped", shownId(), bufferBytes);
+        }
+        now.sessionUpdated |= applied.events().stream().anyMatch(event -> event.kind() == Event.Kind.SESSION_UPDATED);
+        if (isFollowed()) {
+            applied.effects().forEach(now.texts::accept);
+        }
+        wake();
+    }
+
+    @Override
+    public void onAcknowledged() {
+        acks++;
+    }
+
+    @Override
+    public void onBroken(Throwable cause, boolean canResume) {
+        LOG.info("The subscription to session {} ended: {}", shownId(), cause.getMessage());
+        subscription = null;
+        resumable &= canResume;
+        boolean hopeless = stream == null
+                && (CallException.hasReason(cause, RpcFailure.NOT_FOUND)
+                        || CallException.hasReason(cause, RpcFailure.RESOURCE_EXHAUSTED));
+        if (hopeless || ++failedOpenings > MAX_FAILED_OPENINGS) {
+            failure = cause;
+            link = null;
+            whenGivenUp.run();
+        } else if (failedOpenings == 1) {
+            open();
+        } else {
+            reopen.set(REOPEN_PAUSE, this::open);
+        }
+        wake();
+    }
+
+    private void open() {
+        closeSubscription();
+        if (link != null) {
+            subscription = new Subscription(owner, link, sessionId, this);
+            subscription.open(resumable && stream != null ? stream.projection : null);
+        }
+    }
+
+    private void closeSubscription() {
+        reopen.cancel();
+        if (subscription != null) {
+            subscription.close();
+            subscription = null;
+        }
+    }
+
+    private String shownId() {
+        return PeerText.brief(sessionId);
+    }
+}

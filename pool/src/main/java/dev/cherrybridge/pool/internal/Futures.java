@@ -1,0 +1,16 @@
+package dev.cherrybridge.pool.internal;
+
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.ExecutionException;
+
+/** What {@code CompletableFuture} leaves to its users. */
+public final class Futures {
+    private Futures() {}
+
+    /** The failure itself, without the wrapper that a dependent future adds. */
+    public static Throwable unwrap(Throwable error) {
+        Throwable cause = error.getCause();
+        boolean wrapper = error instanceof CompletionException || error instanceof ExecutionException;
+        return wrapper && cause != null ? unwrap(cause) : error;
+    }
+}

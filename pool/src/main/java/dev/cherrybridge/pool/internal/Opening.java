@@ -1,0 +1,73 @@
+package dev.cherrybridge.pool.internal;
+
+import dev.cherrybridge.protocol.Dialer;
+import dev.cherrybridge.protocol.Endpoint;
+import dev.cherrybridge.protocol.PeerId;
+import dev.cherrybridge.protocol.connection.Hello;
+import java.time.Duration;
+import java.util.List;
+import java.util.OptionalInt;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** One attempt at a usable link: the dial race, hello, and the caller's first request. Confined to its executor. */
+final class Opening {
+    record Opened(Endpoint endpoint, Link link) {}
+
+    /** The desktop is too old for agent work. */
+    static final class Incompatible extends RuntimeException {
+        Incompatible() {
+            super("This desktop is too old for remote agents. Update Cherry Studio to 2.1.4 or later.");
+        }
+    }
+
+    private static final Duration GREETING = Duration.ofSeconds(10);
+
+    private final SerialExecutor owner;
+    private final DialRace race;
+    private final OptionalInt budget;
+    private final Alarm slow;
+    private @Nullable Link link;
+
+    Opening(SerialExecutor owner, Dialer dialer, List<Endpoint> endpoints, PeerId pin, OptionalInt budget) {
+        this.owner = owner;
+        this.race = new DialRace(owner, dialer, endpoints, pin);
+        this.budget = budget;
+        this.slow = new Alarm(owner);
+    }
+
+    /** Completes on the executor. A failure leaves no socket open. */
+    CompletableFuture<Opened> run(Function<Link, CompletableFuture<?>> first) {
+        return race.run()
+                .thenCompose(winner -> {
+                    Link won = new Link(owner, winner.channel());
+                    link = won;
+                    slow.set(GREETING, () -> won.close("no answer within 10 s of the handshake"));
+                    return won.greet(budget)
+                            .thenAccept(Opening::requireAgents)
+                            .thenCompose(greeted -> first.apply(won))
+                            .thenApply(done -> new Opened(winner.endpoint(), won));
+                })
+                .whenComplete((opened, error) -> {
+                    slow.cancel();
+                    if (error != null) {
+                        abandon();
+                    }
+                });
+    }
+
+    void abandon() {
+        race.stop();
+        slow.cancel();
+        if (link != null) {
+            link.close("the attempt was given up");
+        }
+    }
+
+    private static void requireAgents(Hello hello) {
+        if (!hello.supports(Hello.Feature.AGENT_FAILURES)) {
+            throw new Incompatible();
+        }
+    }
+}

@@ -1,0 +1,205 @@
+package dev.cherrybridge.pool.internal;
+
+import dev.cherrybridge.pool.Device;
+import dev.cherrybridge.pool.PairingOutcome;
+import dev.cherrybridge.pool.PairingOutcome.Reason;
+import dev.cherrybridge.pool.PairingStage;
+import dev.cherrybridge.pool.internal.Request.Lane;
+import dev.cherrybridge.protocol.Dialer;
+import dev.cherrybridge.protocol.Endpoint;
+import dev.cherrybridge.protocol.connection.Capability;
+import dev.cherrybridge.protocol.connection.ConnectionMethods.Authenticated;
+import dev.cherrybridge.protocol.internal.Text;
+import dev.cherrybridge.protocol.pairing.PairingMethods;
+import dev.cherrybridge.protocol.pairing.PairingPayload;
+import dev.cherrybridge.protocol.rpc.RpcFailure;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** The exchange with a desktop from a valid payload to a verdict. A lost link is dialled again: claims follow the key. */
+final class PairingRun {
+    private static final Duration INVITATION = Duration.ofMinutes(2);
+    private static final Duration POLL = Duration.ofSeconds(1);
+    private static final int MAX_NAME_LENGTH = 64;
+    private static final String NEW_CODE = " Show a new QR code on the desktop, and pair with that.";
+
+    private final Environment environment;
+    private final Connections connections;
+    private final Dialer dialer;
+    private final PairingPayload payload;
+    private final PairingMethods.Claim claim;
+    private final PairingProgress progress;
+    private final SerialExecutor owner;
+    private final Alarm expiry;
+    private final Alarm next;
+
+    private @Nullable Opening opening;
+    private @Nullable String claimId;
+    private boolean reached;
+    private boolean over;
+
+    PairingRun(
+            Environment environment,
+            Connections connections,
+            Dialer dialer,
+            PairingPayload payload,
+            String ourName,
+            PairingProgress progress) {
+        this.environment = environment;
+        this.connections = connections;
+        this.dialer = dialer;
+        this.payload = payload;
+        this.claim = PairingMethods.Claim.of(payload, ourName);
+        this.progress = progress;
+        this.owner = environment.threads().newOwner();
+        this.expiry = new Alarm(owner);
+        this.next = new Alarm(owner);
+    }
+
+    void start() {
+        owner.execute(() -> {
+            if (!over) {
+                progress.stage(PairingStage.CONNECT);
+                expiry.set(INVITATION, this::expire);
+                connect();
+            }
+        });
+    }
+
+    CompletableFuture<Void> stop() {
+        return CompletableFuture.runAsync(() -> fail(Reason.PAIRING_FAILED, "The bridge was closed first."), owner);
+    }
+
+    private void connect() {
+        opening = new Opening(
+                owner,
+                dialer,
+                payload.endpoints().stream().distinct().toList(),
+                payload.desktopIdentity(),
+                environment.rateBudget());
+        then(opening.run(link -> CompletableFuture.completedFuture(true)), opened -> {
+            if (!reached) {
+                reached = true;
+                progress.stage(PairingStage.CLAIM);
+            }
+            if (claimId == null) {
+                claim(opened);
+            } else {
+                poll(opened, claimId);
+            }
+        });
+    }
+
+    private void claim(Opening.Opened opened) {
+        then(opened.link().request(Lane.CONTROL, PairingMethods.CLAIM, claim), claimed -> {
+            claimId = claimed.claimId();
+            progress.code(claimed.verificationCode());
+            progress.stage(PairingStage.WAITING);
+            poll(opened, claimed.claimId());
+        });
+    }
+
+    private void poll(Opening.Opened opened, String id) {
+        then(opened.link().request(Lane.CONTROL, PairingMethods.GET, new PairingMethods.Get(id)), decision -> {
+            Authenticated approved = decision.device();
+            if (approved != null) {
+                save(opened, approved);
+            } else if (decision.status() == PairingMethods.Decision.Status.REJECTED) {
+                fail(Reason.REJECTED, "The desktop's user declined." + NEW_CODE);
+            } else if (decision.status() == PairingMethods.Decision.Status.EXPIRED) {
+                expire();
+            } else {
+                next.set(POLL, () -> poll(opened, id));
+            }
+        });
+    }
+
+    private void save(Opening.Opened opened, Authenticated approved) {
+        if (!approved.authorization().allows(Capability.AGENT)) {
+            fail(Reason.REJECTED, "The desktop's user approved without access to the agents." + NEW_CODE);
+            return;
+        }
+        over = true;
+        expiry.cancel();
+        Endpoint worked = opened.endpoint();
+        String name = Text.trim(Text.cut(PeerText.brief(payload.name()), MAX_NAME_LENGTH));
+        Device device = Addresses.learn(
+                new Device(
+                        approved.deviceId(),
+                        name.isEmpty() ? Text.cut(worked.host(), MAX_NAME_LENGTH) : name,
+                        List.of(worked),
+                        worked.port(),
+                        payload.desktopIdentity(),
+                        List.of(Capability.AGENT.wireName()),
+                        true,
+                        List.of()),
+                payload.endpoints());
+        environment
+                .threads()
+                .newBlockingQueue()
+                .supply(() -> connections.add(device, dialer, owner, opened))
+                .thenCompose(adopted -> adopted)
+                .whenComplete((saved, error) -> {
+                    if (error == null) {
+                        progress.end(new PairingOutcome.Approved(device));
+                    } else {
+                        owner.execute(() -> opened.link().close("the pairing was not saved"));
+                        progress.end(PairingProgress.notStorable(
+                                "The desktop approved, but the device could not be saved. ", Futures.unwrap(error)));
+                    }
+                });
+    }
+
+    private <T> void then(CompletableFuture<T> step, Consumer<T> action) {
+        step.whenComplete((value, error) -> {
+            if (over) {
+                return;
+            }
+            if (error == null) {
+                action.accept(value);
+            } else {
+                stumbled(Futures.unwrap(error));
+            }
+        });
+    }
+
+    private void stumbled(Throwable cause) {
+        if (!reached) {
+            fail(Reason.UNREACHABLE, "The desktop could not be reached: " + cause.getMessage());
+        } else if (CallException.hasReason(cause, RpcFailure.FORBIDDEN)) {
+            fail(Reason.REJECTED, "The desktop refused the invitation: it has expired or was replaced." + NEW_CODE);
+        } else if (CallException.hasReason(cause, RpcFailure.CONFLICT)) {
+            fail(Reason.REJECTED, "The invitation has already been used." + NEW_CODE);
+        } else if (cause instanceof CallException.Refused && claimId == null) {
+            fail(Reason.REJECTED, cause.getMessage() + "." + NEW_CODE);
+        } else if (cause instanceof CallException.BadReply) {
+            fail(Reason.PAIRING_FAILED, String.valueOf(cause.getMessage()));
+        } else {
+            hangUp();
+            next.set(POLL, this::connect);
+        }
+    }
+
+    private void expire() {
+        fail(Reason.EXPIRED, "The invitation ran out before it was approved; it lasts two minutes." + NEW_CODE);
+    }
+
+    private void fail(Reason reason, String message) {
+        if (!over) {
+            over = true;
+            expiry.cancel();
+            next.cancel();
+            hangUp();
+            progress.end(new PairingOutcome.Failed(reason, message));
+        }
+    }
+
+    private void hangUp() {
+        if (opening != null) {
+            opening.abandon();
+        }
+    }
+}

@@ -1,0 +1,108 @@
+package dev.cherrybridge.pool.internal;
+
+import dev.cherrybridge.pool.DeviceStoreException;
+import dev.cherrybridge.pool.Pairing;
+import dev.cherrybridge.pool.PairingListener;
+import dev.cherrybridge.pool.PairingOutcome;
+import dev.cherrybridge.pool.PairingOutcome.Reason;
+import dev.cherrybridge.pool.PairingStage;
+import dev.cherrybridge.protocol.Dialer;
+import dev.cherrybridge.protocol.internal.Text;
+import dev.cherrybridge.protocol.pairing.PairingPayload;
+import dev.cherrybridge.protocol.pairing.PairingPayloadException;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
+
+/** Starts pairings, and remembers the latest so that a caller can come back for the verdict. Thread-safe. */
+public final class Pairings {
+    private static final int MAX_RUNNING = 8;
+    private static final int REMEMBERED = 64;
+
+    private final Environment environment;
+    private final Connections connections;
+    private final SerialExecutor callbacks;
+    private final List<PairingListener> listeners = new CopyOnWriteArrayList<>();
+    private final Map<String, PairingProgress> recent = new LinkedHashMap<>();
+    private final Map<PairingProgress, PairingRun> running = new HashMap<>();
+    private boolean closed;
+
+    public Pairings(Environment environment, Connections connections) {
+        this.environment = environment;
+        this.connections = connections;
+        this.callbacks = environment.threads().newBlockingQueue();
+    }
+
+    public List<PairingListener> listeners() {
+        return listeners;
+    }
+
+    public Pairing start(String payloadText, String ourName) {
+        PairingProgress progress = new PairingProgress(callbacks, listeners);
+        remember(progress);
+        progress.stage(PairingStage.VALIDATE);
+        PairingPayload payload;
+        Dialer dialer;
+        try {
+            payload = PairingPayload.parse(payloadText);
+            // A store or a key that cannot be used is better found before the invitation is spent.
+            connections.load();
+            dialer = environment.dialer().get();
+        } catch (PairingPayloadException e) {
+            boolean noCommonVersion = e.kind() == PairingPayloadException.Kind.UNUSABLE
+                    && e.field().equals(Optional.of("protocolVersions"));
+            progress.end(new PairingOutcome.Failed(
+                    noCommonVersion ? Reason.UNREACHABLE : Reason.INVALID_PAYLOAD, String.valueOf(e.getMessage())));
+            return progress;
+        } catch (DeviceStoreException e) {
+            progress.end(PairingProgress.notStorable("", e));
+            return progress;
+        }
+        if (Text.isBlank(ourName) || !Text.isWellFormed(ourName)) {
+            progress.end(new PairingOutcome.Failed(Reason.PAIRING_FAILED, "name must be text that is not blank."));
+        } else {
+            launch(progress, new PairingRun(environment, connections, dialer, payload, ourName, progress));
+        }
+        return progress;
+    }
+
+    public synchronized Optional<Pairing> find(String runId) {
+        return Optional.ofNullable(recent.get(runId));
+    }
+
+    public synchronized CompletableFuture<Void> close() {
+        closed = true;
+        return CompletableFuture.allOf(running.entrySet().stream()
+                .map(run -> run.getValue()
+                        .stop()
+                        .thenCompose(stopped -> run.getKey().outcome()))
+                .toArray(CompletableFuture<?>[]::new));
+    }
+
+    private synchronized void launch(PairingProgress progress, PairingRun run) {
+        running.keySet().removeIf(PairingProgress::isOver);
+        if (closed) {
+            run.stop();
+        } else if (running.size() >= MAX_RUNNING) {
+            progress.end(new PairingOutcome.Failed(
+                    Reason.PAIRING_FAILED, MAX_RUNNING + " pairings are under way. Wait for one of them to end."));
+        } else {
+            running.put(progress, run);
+            run.start();
+        }
+    }
+
+    private synchronized void remember(PairingProgress progress) {
+        recent.put(progress.runId(), progress);
+        if (recent.size() > REMEMBERED) {
+            recent.values().stream()
+                    .filter(PairingProgress::isOver)
+                    .findFirst()
+                    .ifPresent(oldest -> recent.remove(oldest.runId()));
+        }
+    }
+}

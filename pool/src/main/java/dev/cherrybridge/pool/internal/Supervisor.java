@@ -1,0 +1,300 @@
+package dev.cherrybridge.pool.internal;
+
+import dev.cherrybridge.pool.Device;
+import dev.cherrybridge.pool.DeviceState;
+import dev.cherrybridge.pool.DeviceStatus;
+import dev.cherrybridge.pool.internal.Request.Lane;
+import dev.cherrybridge.protocol.Dialer;
+import dev.cherrybridge.protocol.Endpoint;
+import dev.cherrybridge.protocol.connection.Capability;
+import dev.cherrybridge.protocol.connection.ConnectionMethods;
+import dev.cherrybridge.protocol.rpc.Notification;
+import dev.cherrybridge.protocol.rpc.RpcFailure;
+import java.time.Duration;
+import java.util.Comparator;
+import java.util.List;
+import java.util.OptionalInt;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Keeps one device's link up: dials, authenticates, backs off and knows when to stop. Confined to its executor. */
+final class Supervisor {
+    interface Observer {
+        void onStatus(DeviceStatus status);
+
+        void onConnected(Link link);
+
+        void onNotification(Notification notification);
+
+        void onDisconnected();
+    }
+
+    private static final Logger LOG = LoggerFactory.getLogger(Supervisor.class);
+    private static final String SWITCHED_OFF = "It is disabled. Enable it on the settings page.";
+    private static final Duration CALLER_PATIENCE = Duration.ofSeconds(5);
+    private static final Duration DIAL_SPACING = Duration.ofSeconds(2);
+    // Pairing again from another process can leave the stored record as it was, so a later call may ask once more.
+    private static final Duration ASK_AGAIN_AFTER_REFUSAL = Duration.ofMinutes(2);
+
+    /** The desktop knows the key, but has not granted it the agents. */
+    private static final class NoGrant extends RuntimeException {}
+
+    private final SerialExecutor owner;
+    private final Dialer dialer;
+    private final OptionalInt budget;
+    private final Observer observer;
+    private final Backoff backoff;
+    private final Alarm redial;
+    private final Waiters<Link> callers;
+    private final Waiters<Boolean> pauses;
+
+    private Device device;
+    private DeviceState state;
+    private boolean needsPairing;
+    private boolean halted;
+    private boolean closed;
+    private @Nullable String problem;
+    private @Nullable Opening opening;
+    private @Nullable Link link;
+    private @Nullable Keepalive keepalive;
+    private @Nullable Endpoint lastGood;
+    private @Nullable Long failedDialStartedAt;
+
+    Supervisor(SerialExecutor owner, Environment environment, Dialer dialer, Device device, Observer observer) {
+        this.owner = owner;
+        this.dialer = dialer;
+        this.budget = environment.rateBudget();
+        this.backoff = new Backoff(environment.random().get());
+        this.redial = new Alarm(owner);
+        this.callers = new Waiters<>(owner);
+        this.pauses = new Waiters<>(owner);
+        this.observer = observer;
+        this.device = device;
+        this.state = device.enabled() ? DeviceState.OFFLINE : DeviceState.DISABLED;
+        this.problem = device.enabled() ? null : SWITCHED_OFF;
+    }
+
+    /** The link, now or within five seconds; fails with {@link CallException.Unavailable}. */
+    CompletableFuture<Link> link() {
+        if (keepalive != null) {
+            keepalive.checkIfSlept();
+        }
+        if (link != null) {
+            return CompletableFuture.completedFuture(link);
+        }
+        demand();
+        return isStopped()
+                ? CompletableFuture.failedFuture(unavailable())
+                : callers.add(CALLER_PATIENCE, late -> late.completeExceptionally(unavailable()));
+    }
+
+    /** Completes after {@code delay}, or at once when the connection closes. */
+    CompletableFuture<Boolean> pause(Duration delay) {
+        return closed ? CompletableFuture.completedFuture(false) : pauses.add(delay, over -> over.complete(true));
+    }
+
+    /** Dials for a caller, without waiting out the backoff. */
+    void demand() {
+        long now = owner.clock().nanoTime();
+        Long failedAt = failedDialStartedAt;
+        if (halted && !closed && failedAt != null && now - failedAt >= ASK_AGAIN_AFTER_REFUSAL.toNanos()) {
+            halted = false;
+        }
+        if (link != null || opening != null || isStopped()) {
+            return;
+        }
+        if (failedAt == null || now - failedAt >= DIAL_SPACING.toNanos()) {
+            dial();
+        } else {
+            redial.noLaterThan(failedAt + DIAL_SPACING.toNanos(), this::dial);
+        }
+    }
+
+    /** Takes a changed record. The link survives a new name or added addresses, unless {@code rebuild} is set. */
+    void update(Device next, boolean rebuild) {
+        Device previous = device;
+        device = next;
+        int known = previous.endpoints().size();
+        boolean onlyAdded = next.endpoints().size() >= known
+                && next.endpoints().subList(0, known).equals(previous.endpoints());
+        boolean same = previous.enabled() == next.enabled()
+                && previous.identity().equals(next.identity())
+                && (link != null ? onlyAdded : previous.endpoints().equals(next.endpoints()));
+        if (closed || (same && !rebuild)) {
+            return;
+        }
+        disconnect("the device's settings changed");
+        halted = false;
+        needsPairing = false;
+        problem = null;
+        failedDialStartedAt = null;
+        backoff.reset();
+        if (next.enabled()) {
+            dial();
+        } else {
+            moveTo(DeviceState.DISABLED, SWITCHED_OFF);
+        }
+    }
+
+    /** Takes over a link that is already authenticated. */
+    void adopt(Opening.Opened opened) {
+        Link adopted = opened.link();
+        if (closed || !adopted.isOpen()) {
+            adopted.close("the connection is closed");
+            demand();
+            return;
+        }
+        link = adopted;
+        lastGood = opened.endpoint();
+        failedDialStartedAt = null;
+        needsPairing = false;
+        backoff.reset();
+        adopted.observe(new Link.Observer() {
+            @Override
+            public void onNotification(Notification notification) {
+                observer.onNotification(notification);
+            }
+
+            @Override
+            public void onLost(String why) {
+                if (adopted.equals(link)) {
+                    disconnect(why);
+                    retryLater("The link was lost (" + why + ").");
+                }
+            }
+        });
+        keepalive = new Keepalive(owner, adopted);
+        keepalive.start();
+        moveTo(DeviceState.CONNECTED, null);
+        observer.onConnected(adopted);
+        callers.completeAll(waiting -> waiting.complete(adopted));
+    }
+
+    void close(String why) {
+        closed = true;
+        disconnect(why);
+        moveTo(DeviceState.OFFLINE, why);
+        pauses.completeAll(paused -> paused.complete(false));
+    }
+
+    private void dial() {
+        redial.cancel();
+        long startedAt = owner.clock().nanoTime();
+        List<Endpoint> order = device.endpoints().stream()
+                .sorted(Comparator.comparing(endpoint -> !endpoint.equals(lastGood)))
+                .toList();
+        Opening attempt = new Opening(owner, dialer, order, device.identity(), budget);
+        opening = attempt;
+        moveTo(DeviceState.CONNECTING, problem);
+        attempt.run(this::authenticate).whenComplete((opened, error) -> {
+            if (!attempt.equals(opening)) {
+                return;
+            }
+            opening = null;
+            if (error == null) {
+                adopt(opened);
+            } else {
+                failedDialStartedAt = startedAt;
+                failed(Futures.unwrap(error));
+            }
+        });
+    }
+
+    private CompletableFuture<?> authenticate(Link greeted) {
+        return greeted.request(
+                        Lane.CONTROL,
+                        ConnectionMethods.AUTHENTICATE,
+                        new ConnectionMethods.Authenticate(device.deviceId()))
+                .thenAccept(accepted -> {
+                    if (!accepted.authorization().allows(Capability.AGENT)) {
+                        throw new NoGrant();
+                    }
+                });
+    }
+
+    private void failed(Throwable cause) {
+        if (cause instanceof Unreachable unreachable && unreachable.isWrongIdentityEverywhere()) {
+            halt(
+                    DeviceState.IDENTITY_MISMATCH,
+                    true,
+                    "Every address answers with another identity than the paired one. If Cherry Studio was "
+                            + "reinstalled, pair again; if its address changed, edit the device's hosts.");
+        } else if (cause instanceof NoGrant
+                || CallException.hasReason(cause, RpcFailure.UNAUTHENTICATED)
+                || CallException.hasReason(cause, RpcFailure.GRANT_REVOKED)) {
+            halt(DeviceState.OFFLINE, true, "The desktop has revoked this client's access: pair again.");
+        } else if (cause instanceof Opening.Incompatible) {
+            halt(DeviceState.OFFLINE, false, String.valueOf(cause.getMessage()));
+        } else {
+            retryLater((cause instanceof Unreachable ? "It cannot be reached: " : "") + cause.getMessage());
+        }
+    }
+
+    private void halt(DeviceState next, boolean pairAgain, String why) {
+        LOG.error("Device {} is no longer dialled. {}", shownId(), why);
+        halted = true;
+        needsPairing = pairAgain;
+        moveTo(next, why);
+    }
+
+    private void retryLater(String why) {
+        Duration delay = backoff.next();
+        LOG.warn("Device {} is dialled again in {} ms. {}", shownId(), delay.toMillis(), PeerText.brief(why));
+        redial.set(delay, this::dial);
+        moveTo(DeviceState.OFFLINE, why);
+        if (!callers.isEmpty()) {
+            demand();
+        }
+    }
+
+    private void disconnect(String why) {
+        redial.cancel();
+        Opening attempt = opening;
+        Link current = link;
+        opening = null;
+        link = null;
+        if (keepalive != null) {
+            keepalive.stop();
+            keepalive = null;
+        }
+        if (attempt != null) {
+            attempt.abandon();
+        }
+        if (current != null) {
+            observer.onDisconnected();
+            // Later, so that the retries of its requests find the state that follows this one.
+            current.hold(true);
+            owner.execute(() -> current.close(why));
+        }
+    }
+
+    private void moveTo(DeviceState next, @Nullable String why) {
+        if (next != state) {
+            LOG.info("Device {} is {}", shownId(), next.text());
+        }
+        state = next;
+        problem = why;
+        observer.onStatus(status());
+        if (isStopped()) {
+            callers.completeAll(waiting -> waiting.completeExceptionally(unavailable()));
+        }
+    }
+
+    private boolean isStopped() {
+        return closed || halted || !device.enabled();
+    }
+
+    private DeviceStatus status() {
+        return new DeviceStatus(device, state, needsPairing, problem);
+    }
+
+    private CallException unavailable() {
+        return new CallException.Unavailable(status(), isStopped());
+    }
+
+    private String shownId() {
+        return PeerText.brief(device.deviceId());
+    }
+}
