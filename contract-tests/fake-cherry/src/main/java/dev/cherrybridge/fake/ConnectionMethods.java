@@ -21,9 +21,7 @@ final class ConnectionMethods {
     }
 
     ObjectNode hello(Call call) {
-        List<Long> versions = call.params()
-                .path("protocolVersions")
-                .valueStream()
+        List<Long> versions = Nodes.elements(call.params().path("protocolVersions"))
                 .map(JsonNode::asLong)
                 .toList();
         // Hello has to repeat the prelude's offer. The transport does not tell it, and every known client offers 1

@@ -110,9 +110,10 @@ public final class Contents {
 
     /** Sends a lone {@code session.updated} that has the current idle revision and the projection's history revision. */
     public Contents announce(String sessionId) {
-        return edit(() -> desktop.journals
-                .existing(sessionId)
-                .ifPresent(journal -> journal.sessionChanged(catalog.session(sessionId))));
+        return edit(() -> {
+            StoredSession session = catalog.session(sessionId);
+            desktop.journals.existing(sessionId).ifPresent(journal -> journal.sessionChanged(session));
+        });
     }
 
     /** Deletes a session. Its run is interrupted and its subscribers are reset. */

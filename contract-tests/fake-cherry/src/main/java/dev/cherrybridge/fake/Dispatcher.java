@@ -36,7 +36,7 @@ final class Dispatcher {
             return;
         }
         JsonNode message = parsed.get();
-        List<JsonNode> entries = message.isArray() ? message.valueStream().toList() : List.of(message);
+        List<JsonNode> entries = message.isArray() ? Nodes.elements(message).toList() : List.of(message);
         entries.stream()
                 .filter(Dispatcher::isWellFormed)
                 .forEach(entry -> desktop.log.received(Nodes.text(entry, "method"), params(entry)));
@@ -87,7 +87,7 @@ final class Dispatcher {
         JsonNode id = request.path("id");
         JsonNode method = request.path("method");
         return request.isObject()
-                && request.propertyStream().allMatch(member -> ENVELOPE_KEYS.contains(member.getKey()))
+                && request.properties().stream().allMatch(member -> ENVELOPE_KEYS.contains(member.getKey()))
                 && "2.0".equals(request.path("jsonrpc").textValue())
                 && (id.isMissingNode()
                         || id.isNull()

@@ -54,7 +54,7 @@ record Exchange(
             return () -> onResult.accept(result);
         } catch (Refusal refusal) {
             return () -> onRefusal.accept(refusal);
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | AssertionError e) {
             desktop.log.internalError(e);
             return () -> onRefusal.accept(Refusal.internal());
         }

@@ -111,7 +111,7 @@ public final class FakeDesktop implements AutoCloseable {
     /**
      * Ends every link, script and thread. Repeatable.
      *
-     * @throws IllegalStateException if a callback of a fault threw, or seeded data broke a schema; clients saw -32603
+     * @throws IllegalStateException if a callback of a fault threw, or seeded data broke a schema
      */
     @Override
     public void close() {
@@ -121,7 +121,7 @@ public final class FakeDesktop implements AutoCloseable {
         desktop.owner.close();
         desktop.gateway.shut();
         desktop.runs.close();
-        RuntimeException first = desktop.log.firstInternalError;
+        Throwable first = desktop.log.firstInternalError;
         if (first != null) {
             throw new IllegalStateException("The fake desktop had an internal error: " + first.getMessage(), first);
         }
@@ -177,7 +177,10 @@ public final class FakeDesktop implements AutoCloseable {
             return limit("tokenMs", lifetime.toMillis());
         }
 
-        /** Overrides or adds one of hello's limits, such as {@code inFlightRequests}. A lower limit is also enforced. */
+        /**
+         * Overrides or adds one of hello's limits. The desktop keeps to those on requests in flight, batches, asked page
+         * and slice sizes, subscriptions, credit, a session's replay, lifetimes and uploads; the rest it only announces.
+         */
         public Builder limit(String limitName, long value) {
             limitOverrides.put(limitName, value);
             return this;

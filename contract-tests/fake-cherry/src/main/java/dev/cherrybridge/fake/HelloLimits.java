@@ -6,7 +6,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.LinkedHashMap;
 import java.util.Map;
 
-/** The limits that hello announces. The rest of the desktop reads them from here, so an override is also enforced. */
+/** The limits that hello announces. Code that enforces one reads it from here, so that a test can change it. */
 final class HelloLimits {
     private final Map<String, Long> values = new LinkedHashMap<>();
     private final Generation generation;

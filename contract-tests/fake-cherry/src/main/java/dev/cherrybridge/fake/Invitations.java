@@ -70,9 +70,7 @@ final class Invitations {
                 call.link().peer(),
                 Text.trim(call.text("deviceName")),
                 call.text("platform"),
-                call.params()
-                        .path("capabilities")
-                        .valueStream()
+                Nodes.elements(call.params().path("capabilities"))
                         .map(JsonNode::asText)
                         .toList());
         if (claim != null && !(claim.equals(made) && verdict.equals(PENDING))) {

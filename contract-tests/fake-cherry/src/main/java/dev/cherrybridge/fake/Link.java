@@ -63,8 +63,13 @@ final class Link implements RecordChannel.Listener {
     @Override
     public void onRecord(byte[] record) {
         unlessStalled(() -> {
-            if (!closed) {
-                dispatcher.dispatch(this, record);
+            try {
+                if (!closed) {
+                    dispatcher.dispatch(this, record);
+                }
+            } catch (RuntimeException | AssertionError e) {
+                desktop.log.internalError(e);
+                close(1011, "Remote session failed");
             }
         });
     }

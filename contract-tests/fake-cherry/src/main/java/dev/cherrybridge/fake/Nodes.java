@@ -18,6 +18,8 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import java.util.UUID;
+import java.util.stream.Stream;
+import java.util.stream.StreamSupport;
 
 /** Builds JSON and spells values as a desktop does. */
 final class Nodes {
@@ -39,6 +41,10 @@ final class Nodes {
 
     static ArrayNode array(Collection<? extends JsonNode> items) {
         return JsonNodeFactory.instance.arrayNode().addAll(items);
+    }
+
+    static Stream<JsonNode> elements(JsonNode array) {
+        return StreamSupport.stream(array.spliterator(), false);
     }
 
     /** Goes through a string because Jackson's byte writer escapes emoji, which would change every size. */

@@ -26,9 +26,9 @@ final class Owner {
     private final List<BooleanSupplier> waits = new ArrayList<>();
     private final Duration patience;
     private final Runnable afterEachTask;
-    private final Consumer<RuntimeException> onFault;
+    private final Consumer<Throwable> onFault;
 
-    Owner(Duration patience, Runnable afterEachTask, Consumer<RuntimeException> onFault) {
+    Owner(Duration patience, Runnable afterEachTask, Consumer<Throwable> onFault) {
         this.patience = patience;
         this.afterEachTask = afterEachTask;
         this.onFault = onFault;
@@ -51,7 +51,7 @@ final class Owner {
         try {
             task.run();
             afterEachTask.run();
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | AssertionError e) {
             onFault.accept(e);
         }
         waits.removeIf(BooleanSupplier::getAsBoolean);

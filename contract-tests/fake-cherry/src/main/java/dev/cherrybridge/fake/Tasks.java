@@ -73,9 +73,7 @@ final class Tasks {
     }
 
     ObjectNode list(Call call) {
-        List<String> statuses = call.params()
-                .path("statuses")
-                .valueStream()
+        List<String> statuses = Nodes.elements(call.params().path("statuses"))
                 .map(JsonNode::asText)
                 .distinct()
                 .sorted()

@@ -17,7 +17,7 @@ final class TrafficLog {
     final Deque<Traffic.InvalidRequest> invalid = new ArrayDeque<>();
     final Deque<Traffic.Kill> kills = new ArrayDeque<>();
     private final Map<String, Integer> countByMethod = new HashMap<>();
-    volatile @Nullable RuntimeException firstInternalError;
+    volatile @Nullable Throwable firstInternalError;
     int connectionsOpened;
     int rateLimited;
     int inFlightRefused;
@@ -44,7 +44,7 @@ final class TrafficLog {
         keep(kills, MAX_PROBLEMS, new Traffic.Kill(code, cause));
     }
 
-    void internalError(RuntimeException error) {
+    void internalError(Throwable error) {
         if (firstInternalError == null) {
             firstInternalError = error;
         }

@@ -83,8 +83,7 @@ final class Uploads {
 
     /** The files that a send names. */
     List<PartBody.File> attach(PairedDevices.Grant grant, JsonNode attachments) {
-        List<PartBody.File> files = attachments
-                .valueStream()
+        List<PartBody.File> files = Nodes.elements(attachments)
                 .map(each -> find(new Key(grant, Nodes.text(each, "uploadId"))).file())
                 .toList();
         long bytes = files.stream().mapToLong(file -> file.blob().length()).sum();

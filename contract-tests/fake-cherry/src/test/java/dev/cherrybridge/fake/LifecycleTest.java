@@ -53,6 +53,20 @@ class LifecycleTest extends DesktopFixture {
     }
 
     @Test
+    void anAssertionThatFailsInACallbackFailsTheClose() {
+        RawClient client = start();
+        desktop.faults()
+                .next("agent.agents.list")
+                .where(params -> {
+                    throw new AssertionError("Unexpected params");
+                })
+                .loseReply();
+        client.post("agent.agents.list");
+        assertThat(client.awaitClose()).isEqualTo(1011);
+        assertThatThrownBy(desktop::close).hasMessageContaining("Unexpected params");
+    }
+
+    @Test
     void underTlsItInvitesToItsSecureEndpoint() {
         desktop = builder().tls(TestCertificate.pem(), TestCertificate.keyPem()).start();
         Endpoint endpoint =
