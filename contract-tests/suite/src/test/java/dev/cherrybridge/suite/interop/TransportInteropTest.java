@@ -10,6 +10,7 @@ import dev.cherrybridge.protocol.Endpoint;
 import dev.cherrybridge.protocol.PeerId;
 import dev.cherrybridge.protocol.RecordChannel;
 import dev.cherrybridge.transport.Identity;
+import dev.cherrybridge.transport.Listeners;
 import dev.cherrybridge.transport.NoiseDialer;
 import dev.cherrybridge.transport.NoiseServer;
 import dev.cherrybridge.transport.testing.NettyLeakCheck;
@@ -139,17 +140,7 @@ class TransportInteropTest {
 
     private static CompletableFuture<Integer> listen(RecordChannel channel, Consumer<byte[]> onRecord) {
         CompletableFuture<Integer> closeCode = new CompletableFuture<>();
-        channel.listen(Runnable::run, new RecordChannel.Listener() {
-            @Override
-            public void onRecord(byte[] record) {
-                onRecord.accept(record);
-            }
-
-            @Override
-            public void onClosed(int code, String reason) {
-                closeCode.complete(code);
-            }
-        });
+        channel.listen(Runnable::run, Listeners.of(onRecord, (code, reason) -> closeCode.complete(code)));
         return closeCode;
     }
 }

@@ -1,0 +1,23 @@
+package dev.cherrybridge.benchmarks;
+
+import java.util.List;
+
+/** One job, done by us and by our peers. Constructing it starts nothing. */
+interface Case {
+    /** What selects it on the command line. */
+    String name();
+
+    /** The job in one line, for the report. */
+    String description();
+
+    /** What {@link Sample#value()} counts. */
+    String unit();
+
+    /** False where the value is a time. */
+    default boolean higherIsBetter() {
+        return true;
+    }
+
+    /** Starts the contenders, ours first. What they need is given to {@code run}, which closes it. */
+    List<Contender> prepare(Run run) throws Exception;
+}
