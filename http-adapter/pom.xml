@@ -19,6 +19,10 @@
   <dependencies>
     <dependency>
       <groupId>dev.cherrybridge</groupId>
+      <artifactId>cherry-bridge-tools</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.cherrybridge</groupId>
       <artifactId>cherry-bridge-pool</artifactId>
     </dependency>
     <dependency>

@@ -19,6 +19,10 @@
   <dependencies>
     <dependency>
       <groupId>dev.cherrybridge</groupId>
+      <artifactId>cherry-bridge-mesh</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.cherrybridge</groupId>
       <artifactId>cherry-bridge-pool</artifactId>
     </dependency>
   </dependencies>

@@ -80,6 +80,11 @@ public final class LocalAgent {
         return Optional.ofNullable(url);
     }
 
+    /** Tells whether a key or a key file was set, without which it can only receive. */
+    public boolean hasKey() {
+        return key != null || keyPath != null;
+    }
+
     /** Returns the public half of its key. */
     public VerifyingKey verifyingKey() throws MeshException {
         return signingKey().verifyingKey();
