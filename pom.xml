@@ -28,6 +28,7 @@
     <module>mcp-adapter</module>
     <module>cli</module>
     <module>contract-tests/fake-cherry</module>
+    <module>contract-tests/testkit</module>
     <module>contract-tests/suite</module>
   </modules>
 

@@ -20,6 +20,11 @@
   <dependencies>
     <dependency>
       <groupId>dev.cherrybridge</groupId>
+      <artifactId>cherry-bridge-testkit</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.cherrybridge</groupId>
       <artifactId>cherry-bridge-transport-noise</artifactId>
       <scope>test</scope>
     </dependency>
@@ -52,6 +57,11 @@
     <dependency>
       <groupId>com.tngtech.archunit</groupId>
       <artifactId>archunit-junit5</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.xerial</groupId>
+      <artifactId>sqlite-jdbc</artifactId>
       <scope>test</scope>
     </dependency>
   </dependencies>
