@@ -19,6 +19,10 @@
   <dependencies>
     <dependency>
       <groupId>dev.cherrybridge</groupId>
+      <artifactId>cherry-bridge-tools</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.cherrybridge</groupId>
       <artifactId>cherry-bridge-pool</artifactId>
     </dependency>
     <dependency>
@@ -52,6 +56,10 @@
           <artifactId>jline-native</artifactId>
         </exclusion>
       </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>org.xerial</groupId>
+      <artifactId>sqlite-jdbc</artifactId>
     </dependency>
   </dependencies>
 

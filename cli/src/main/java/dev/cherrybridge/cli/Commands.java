@@ -6,7 +6,9 @@ import java.util.List;
 final class Commands {
     static final List<Entry> ALL = List.of(
             // One line a command.
-            new Entry("scope", "scope.ScopeCommand"), new Entry("import-plugin", "plugin.ImportPluginCommand"));
+            new Entry("scope", "scope.ScopeCommand"),
+            new Entry("mesh", "mesh.MeshCommand"),
+            new Entry("import-plugin", "plugin.ImportPluginCommand"));
 
     private Commands() {}
 

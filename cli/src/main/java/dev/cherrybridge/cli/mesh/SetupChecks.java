@@ -1,0 +1,124 @@
+package dev.cherrybridge.cli.mesh;
+
+import dev.cherrybridge.mesh.IdentityStore;
+import dev.cherrybridge.mesh.LocalAgent;
+import dev.cherrybridge.mesh.Mailbox;
+import dev.cherrybridge.mesh.Mesh;
+import dev.cherrybridge.mesh.MeshException;
+import dev.cherrybridge.mesh.Peer;
+import dev.cherrybridge.mesh.VerifyingKey;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/** What {@code mesh doctor} can tell from the settings and the files. */
+final class SetupChecks {
+    private final ProfileMesh profile;
+    private final Mesh mesh;
+    private final List<Finding> findings = new ArrayList<>();
+
+    SetupChecks(ProfileMesh profile) {
+        this.profile = profile;
+        this.mesh = profile.mesh();
+    }
+
+    List<Finding> run() {
+        for (LocalAgent agent : mesh.agents()) {
+            checkKey(agent);
+            checkWakeList(agent);
+            checkMailbox(agent);
+        }
+        checkReach(checkStore());
+        return findings;
+    }
+
+    private void checkKey(LocalAgent agent) {
+        try {
+            VerifyingKey key = agent.verifyingKey();
+            findings.add(
+                    key.equals(mesh.peers().find(agent.name()).map(Peer::key).orElse(key))
+                            ? Finding.ok("The key of " + agent.name() + " parses.")
+                            : Finding.fault("The store has another key for " + agent.name()
+                                    + " than its keyPath, so peers that use that identity answer 401."));
+        } catch (MeshException e) {
+            String message = agent.name() + " can receive but not send: " + e.getMessage() + ".";
+            findings.add(agent.hasKey() ? Finding.fault(message) : Finding.note(message));
+        }
+    }
+
+    private void checkWakeList(LocalAgent agent) {
+        if (agent.wake().isEmpty()) {
+            findings.add(Finding.note("The wake list of " + agent.name()
+                    + " is empty, so every message arrives as inject and starts no turn."
+                    + " Name those who may wake it in mesh.agents." + agent.name() + ".wake."));
+        }
+        agent.wake().stream()
+                .filter(sender -> mesh.peers().find(sender).isEmpty())
+                .forEach(sender -> findings.add(Finding.note(sender + " is on the wake list of " + agent.name()
+                        + ", but not in the store, so its messages get 401.")));
+    }
+
+    private void checkMailbox(LocalAgent agent) {
+        try {
+            Mailbox.Usage usage = profile.database().mailbox(agent.name()).usage();
+            String held = "Messages in the mailbox of " + agent.name() + ": " + usage.messages() + ".";
+            findings.add(
+                    usage.full()
+                            ? Finding.fault(
+                                    held
+                                            + " It is full, so senders get 503. Make room with 'cherry-bridge mesh inbox --ack'.")
+                            : Finding.ok(held));
+        } catch (IOException e) {
+            findings.add(Finding.fault(e.getMessage() + "."));
+        }
+    }
+
+    /** Returns the peers that are not our own agents. */
+    private List<Peer> checkStore() {
+        try {
+            for (IdentityStore.Problem problem : profile.store().problems()) {
+                findings.add(Finding.fault(problem.file() + ": " + problem.description() + "."));
+            }
+            List<Peer> others = mesh.peers().list().stream()
+                    .filter(peer -> mesh.agent(peer.name()).isEmpty())
+                    .toList();
+            findings.add(
+                    others.isEmpty()
+                            ? Finding.note("No peer is known yet. Save a peer's file as "
+                                    + profile.store().fileOf("peer") + ", with its name in place of 'peer'.")
+                            : Finding.ok("Known peers: " + others.size() + "."));
+            return others;
+        } catch (IOException e) {
+            findings.add(Finding.fault(e.getMessage() + ". Check mesh.fleetRoot."));
+            return List.of();
+        }
+    }
+
+    private void checkReach(List<Peer> peers) {
+        InetSocketAddress bound = mesh.bindAddress();
+        if (!bound.isUnresolved() && bound.getAddress().isLoopbackAddress()) {
+            String message = "The listener is bound to loopback (" + bound.getHostString()
+                    + "), so other machines cannot reach it."
+                    + " For them, set mesh.host to 0.0.0.0 and list them in mesh.allow.";
+            boolean remotePeers =
+                    peers.stream().map(Peer::url).anyMatch(url -> url != null && !Addresses.isLoopback(url));
+            findings.add(remotePeers ? Finding.fault(message) : Finding.note(message));
+        } else {
+            mesh.agents().stream()
+                    .filter(agent ->
+                            mesh.publicUrl(agent).filter(Addresses::isLoopback).isPresent())
+                    .forEach(agent -> findings.add(Finding.note("The url of " + agent.name()
+                            + " is a loopback one, which other machines cannot use. Run 'cherry-bridge mesh init "
+                            + agent.name() + " --url URL'.")));
+        }
+        for (Peer peer : peers) {
+            Optional.ofNullable(peer.url())
+                    .flatMap(Addresses::literal)
+                    .filter(address -> !mesh.receiver().admits(address))
+                    .ifPresent(address -> findings.add(Finding.fault(peer.name() + " is at " + address.getHostAddress()
+                            + ", which is not in mesh.allow, so its messages get 403.")));
+        }
+    }
+}

@@ -1,0 +1,229 @@
+package dev.cherrybridge.cli.mesh;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.cherrybridge.cli.TestCli;
+import dev.cherrybridge.cli.TestCli.Result;
+import dev.cherrybridge.mesh.AgentInbox;
+import dev.cherrybridge.mesh.AgentLink;
+import dev.cherrybridge.mesh.Envelope;
+import dev.cherrybridge.mesh.Handover;
+import dev.cherrybridge.mesh.LocalAgent;
+import dev.cherrybridge.mesh.Mesh;
+import dev.cherrybridge.mesh.MeshDatabase;
+import dev.cherrybridge.mesh.MeshMessage;
+import dev.cherrybridge.mesh.MeshReceiver;
+import dev.cherrybridge.mesh.SendResult;
+import dev.cherrybridge.mesh.SigningKey;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class MeshCommandTest {
+    @TempDir
+    Path scratch;
+
+    private TestCli cli;
+
+    @BeforeEach
+    void start() {
+        cli = new TestCli(scratch);
+    }
+
+    @Test
+    void initMakesAnAgentAndKeepsItsKeyTheSecondTime() throws IOException {
+        cli.config("# mine\nport: 4000\n");
+        Result first = cli.run("mesh", "init", "Bob");
+        assertThat(first.status()).as(first.err()).isZero();
+        assertThat(identity("bob")).hasContent(first.out());
+        String key = Files.readString(cli.profile().resolve("mesh/keys/bob.pem"));
+        assertThat(first.out())
+                .contains(
+                        SigningKey.parse(key).orElseThrow().verifyingKey().pem().indent(8))
+                .contains("url: http://127.0.0.1:8760/mesh/receive");
+        assertThat(first.out() + first.err()).doesNotContain("PRIVATE");
+
+        assertThat(cli.run(
+                                "mesh",
+                                "init",
+                                "bob",
+                                "--url",
+                                "http://192.0.2.5:8760/mesh/receive",
+                                "--allow",
+                                "192.0.2.0/24",
+                                "--wake",
+                                "alice,carol")
+                        .status())
+                .isZero();
+        assertThat(cli.profile().resolve("mesh/keys/bob.pem")).hasContent(key);
+        assertThat(cli.profile().resolve("config.yml"))
+                .content()
+                .startsWith("# mine\nport: 4000\n")
+                .contains("host: 0.0.0.0", "- 192.0.2.0/24", "- carol");
+        assertThat(cli.run("mesh", "peers").out())
+                .containsPattern("bob +agent +yes +http://192.0.2.5:8760/mesh/receive");
+    }
+
+    @Test
+    void initWritesNothingWhenItRefuses() throws IOException {
+        assertThat(cli.run("mesh", "init", "../bob").status()).isEqualTo(2);
+        assertThat(cli.run("mesh", "init", "bob", "--allow", "10.0.0.0/").err()).contains("\"10.0.0.0/\"");
+        assertThat(cli.run("mesh", "init", "bob", "--url", "ftp://x").status()).isEqualTo(2);
+        assertThat(cli.profile().resolve("mesh")).doesNotExist();
+
+        String theirs =
+                new TestCli(scratch.resolve("other")).run("mesh", "init", "bob").out();
+        write(identity("bob"), theirs);
+        assertThat(cli.run("mesh", "init", "bob").err()).contains("already has bob, with another key");
+        assertThat(identity("bob")).hasContent(theirs);
+        assertThat(cli.profile().resolve("config.yml")).doesNotExist();
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            {allow: [10.0.0.0/], agents: {bob: {}}}  | allow entry "10.0.0.0/"
+            {agents: {bob: {runawayLimit: 0}}}       | mesh.agents.bob.runawayLimit must be
+            {agents: {bob: {wake: ["a, b"]}}}        | wake entry "a, b"
+            {agents: {bob: {}, Bob: {}}}             | two agents are named bob
+            {self: zed, agents: {bob: {}}}           | self is zed
+            {registryUrl: x, agents: {bob: {}}}      | registryUrl must be
+            {agents: [bob]}                          | mesh.agents must be a mapping
+            {}                                       | mesh init NAME
+            """)
+    void aBadSettingIsNamed(String mesh, String words) throws IOException {
+        Result result = cli.config("mesh: " + mesh).run("mesh", "peers");
+        assertThat(result.status()).isEqualTo(1);
+        assertThat(result.err()).contains(words);
+    }
+
+    @Test
+    void aMessageGoesFromSendToInbox() throws Exception {
+        cli.run("mesh", "init", "bob");
+        try (MeshDatabase database = new MeshDatabase(cli.profile().resolve("mesh/mailbox.db"));
+                Mesh listening = listen(LocalAgent.builder("bob", database.mailbox("bob")))) {
+            Result sent = cli.input("hello\nfrom carol \u001b[2J")
+                    .run("mesh", "send", "bob", "-", "--action", "do", "--ref", "r1");
+            assertThat(sent.out()).as(sent.err()).startsWith("Delivered to bob as ");
+            assertThat(cli.run("mesh", "send", "zed", "x").err()).contains("unknown-peer");
+        }
+        String shown = cli.run("mesh", "inbox").out();
+        assertThat(shown)
+                .matches(
+                        "from bob  id \\S+  action do  reply no  ref r1  mode inject\n    hello\n    from carol \\\\u001b\\[2J\n+");
+        assertThat(cli.run("mesh", "inbox", "--cursor", "1").status()).isEqualTo(1);
+        assertThat(cli.run("mesh", "inbox", "--ack").out()).isEqualTo(shown);
+        assertThat(cli.run("mesh", "inbox", "--json").out()).startsWith("{\"messages\":[],");
+    }
+
+    @Test
+    void doctorExplainsTheFilesAndSettings() throws IOException {
+        cli.config("mesh: {port: 0}").run("mesh", "init", "bob");
+        Result sound = cli.run("mesh", "doctor");
+        assertThat(sound.status()).isZero();
+        assertThat(sound.out()).contains("bound to loopback", "wake list of bob is empty", "No peer is known");
+
+        write(identity("alice"), "url: http://192.0.2.7/mesh/receive\npublic_key: '-----BEGIN PUBLIC KEY-----'\n");
+        write(identity("carol"), "name: 'open");
+        write(cli.profile().resolve("mesh/keys/bob.pem"), "junk");
+        Result faulty = cli.run("mesh", "doctor");
+        assertThat(faulty.status()).isEqualTo(1);
+        assertThat(faulty.out().lines().filter(line -> line.startsWith("fault")))
+                .satisfiesExactly(
+                        line -> assertThat(line).contains("bob.pem does not parse"),
+                        line -> assertThat(line).contains(identity("alice") + ": its public_key does not parse"),
+                        line -> assertThat(line).contains(identity("carol") + ": it is not valid YAML"),
+                        line -> assertThat(line).contains("bound to loopback"),
+                        line -> assertThat(line).contains("alice is at 192.0.2.7, which is not in mesh.allow"));
+        assertThat(cli.run("mesh", "peers").out()).contains("alice", "bob").doesNotContain("carol");
+    }
+
+    @Test
+    void doctorExplainsWhatTheListenerRefused() throws Exception {
+        cli.run("mesh", "init", "bob");
+        try (Mesh listening =
+                listen(LocalAgent.builder("bob", new IdleAgent()).wake("bob").runawayLimit(1))) {
+            assertThat(cli.run("mesh", "doctor").out()).contains("serves bob").doesNotContainPattern("(?m)^fault");
+            cli.run("mesh", "send", "bob", "start a turn");
+            try (Mesh late = Mesh.builder()
+                    .peers(listening.peers())
+                    .clock(() -> Instant.now().minusSeconds(3600))
+                    .agent(LocalAgent.builder("bob", new IdleAgent())
+                            .keyPath(cli.profile().resolve("mesh/keys/bob.pem"))
+                            .build())
+                    .build()) {
+
+                assertThat(late.send(Envelope.of("bob", "bob", "")).status()).isEqualTo(SendResult.Status.UNAUTHORIZED);
+            }
+            listening
+                    .receiver()
+                    .screen(
+                            new MeshReceiver.Head(
+                                    InetAddress.getByAddress(new byte[] {(byte) 192, 0, 2, 7}),
+                                    "POST",
+                                    "/",
+                                    null,
+                                    null),
+                            0);
+
+            Result result = cli.run("mesh", "doctor");
+            assertThat(result.status()).isEqualTo(1);
+            assertThat(result.out())
+                    .contains("breaker of bob has tripped", "192.0.2.7 got 403")
+                    .containsPattern("Clock skew.* 36\\d\\d s behind");
+        }
+    }
+
+    /** Starts a listener on the profile's store, and points the profile at it. */
+    private Mesh listen(LocalAgent.Builder agent) throws IOException {
+        Mesh mesh = Mesh.builder()
+                .port(0)
+                .fleetRoot(cli.profile().resolve("mesh/agents"))
+                .agent(agent.build())
+                .build();
+        assertThat(cli.run("mesh", "init", "bob", "--port", "" + mesh.listen().getPort())
+                        .status())
+                .isZero();
+        return mesh;
+    }
+
+    private Path identity(String name) {
+        return cli.profile().resolve("mesh/agents/" + name + "/identity.yaml");
+    }
+
+    private static void write(Path file, String text) throws IOException {
+        Files.createDirectories(file.getParent());
+        Files.writeString(file, text);
+    }
+
+    private static final class IdleAgent implements AgentInbox {
+        @Override
+        public void attach(AgentLink link) {}
+
+        @Override
+        public State state() {
+            return State.IDLE;
+        }
+
+        @Override
+        public Handover followup(MeshMessage message) {
+            return Handover.TAKEN;
+        }
+
+        @Override
+        public Handover steer(MeshMessage message) {
+            return Handover.TAKEN;
+        }
+
+        @Override
+        public Handover inject(MeshMessage message) {
+            return Handover.TAKEN;
+        }
+    }
+}
