@@ -13,7 +13,7 @@ public interface AcceptedChannel extends RecordChannel {
 
     /**
      * Stops reading until {@link #resumeReading()}: no record is delivered, no ping is answered, and the peer's close
-     * goes unnoticed. Sending still works. Repeatable.
+     * goes unnoticed. Sending still works. If the channel ends meanwhile, what piled up is dropped. Repeatable.
      */
     void pauseReading();
 

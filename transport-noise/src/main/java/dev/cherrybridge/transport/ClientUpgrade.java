@@ -13,6 +13,7 @@ import io.netty.handler.codec.http.HttpResponseStatus;
 import io.netty.handler.codec.http.websocketx.WebSocketClientHandshaker;
 import io.netty.handler.codec.http.websocketx.WebSocketClientHandshaker13;
 import io.netty.handler.codec.http.websocketx.WebSocketFrameDecoder;
+import io.netty.handler.codec.http.websocketx.WebSocketFrameEncoder;
 import io.netty.handler.codec.http.websocketx.WebSocketVersion;
 import java.net.URI;
 
@@ -50,6 +51,11 @@ final class ClientUpgrade extends SimpleChannelInboundHandler<FullHttpResponse> 
                     @Override
                     protected WebSocketFrameDecoder newWebsocketDecoder() {
                         return decoder;
+                    }
+
+                    @Override
+                    protected WebSocketFrameEncoder newWebSocketEncoder() {
+                        return new MaskingEncoder();
                     }
                 };
     }

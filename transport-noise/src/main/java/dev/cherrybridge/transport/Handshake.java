@@ -63,8 +63,7 @@ final class Handshake {
     void begin(Consumer<byte[]> output) {
         if (isClient()) {
             output.accept(Prelude.offer(offer));
-            // Made while the offer travels, rather than when the answer waits.
-            createStaticKey();
+            prepareKeys();
         }
     }
 
@@ -111,14 +110,17 @@ final class Handshake {
             prologue = Prelude.prologue(Prelude.readOffer(message));
             output.accept(Prelude.selection());
         }
-        createStaticKey();
+        prepareKeys();
         noise.setPrologue(prologue, 0, prologue.length);
         noise.start();
     }
 
-    private void createStaticKey() {
+    /** Each side does this right after its first message, so that the two work at the same time. */
+    private void prepareKeys() {
         if (noise.needsLocalKeyPair()) {
             noise.getLocalKeyPair().generateKeyPair();
+            // Random and for this handshake alone: "fixed" is only Noise-Java's way to be given the key early.
+            noise.getFixedEphemeralKey().generateKeyPair();
         }
     }
 

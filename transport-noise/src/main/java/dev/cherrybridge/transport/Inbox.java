@@ -102,14 +102,14 @@ final class Inbox {
         }
         long bytes = 0;
         int done = 0;
-        for (; done < batch.size() && (last != null || !paused); done++) {
+        for (; done < batch.size() && !paused; done++) {
             byte[] record = batch.get(done);
             bytes += record.length + RECORD_OVERHEAD;
             deliverRecord(listener, record);
         }
         if (last != null) {
             // The turn is never given back, which makes this the last call.
-            listener.onClosed(last.code(), last.reason());
+            deliverClose(listener, last);
         } else if (finishTurn(batch.subList(done, batch.size()), bytes)) {
             whenCaughtUp.run();
         }
@@ -122,6 +122,14 @@ final class Inbox {
             }
         } catch (Throwable e) {
             fail(e);
+        }
+    }
+
+    private static void deliverClose(RecordChannel.Listener listener, Link.Ending why) {
+        try {
+            listener.onClosed(why.code(), why.reason());
+        } catch (Throwable e) {
+            Callbacks.report("A channel's listener", e);
         }
     }
 

@@ -28,6 +28,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.function.Consumer;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
@@ -44,6 +45,7 @@ final class Link extends ChannelInboundHandlerAdapter {
 
     // A close frame holds 123 bytes of reason.
     private static final int MAX_REASON_BYTES = 123;
+    private static final Pattern UNPRINTABLE = Pattern.compile("[\\p{Cc}\\p{Cf}\\p{Zl}\\p{Zp}]");
 
     /** Takes the bytes of binary messages. It consumes all of them, and keeps no reference to the buffer. */
     interface Receiver {
@@ -115,7 +117,7 @@ final class Link extends ChannelInboundHandlerAdapter {
         return midMessage || (decoder != null && decoder.midFrame());
     }
 
-    /** Sends bytes in as few messages as their size allows. The future is that of the last. */
+    /** Takes the array and sends it in as few messages as its size allows. The future is that of the last. */
     ChannelFuture write(byte[] bytes) {
         int at = 0;
         for (; bytes.length - at > MAX_MESSAGE_BYTES; at += MAX_MESSAGE_BYTES) {
@@ -211,7 +213,7 @@ final class Link extends ChannelInboundHandlerAdapter {
 
     private void onCloseFrame(CloseWebSocketFrame frame) {
         boolean hasCode = frame.statusCode() >= 0;
-        String reason = frame.reasonText().replaceAll("[\\p{Cc}\\p{Cf}\\p{Zl}\\p{Zp}]", "?");
+        String reason = UNPRINTABLE.matcher(frame.reasonText()).replaceAll("?");
         if (end(new Ending(hasCode ? frame.statusCode() : CloseCode.NONE, reason, null))) {
             abortAfter(LINGER_TIME);
             socket.writeAndFlush(new CloseWebSocketFrame(hasCode ? frame.statusCode() : CloseCode.NORMAL, ""))

@@ -25,7 +25,7 @@ class ChannelTest extends Loopback {
                 .isTrue();
         Recorder atClient = Recorder.on(pair.client());
         Recorder atServer = Recorder.on(pair.server());
-        int[] sizes = {1, 127, 128, 65_515, 65_516, 65_517, 65_536, 1_052_675, 2};
+        int[] sizes = {1, 127, 128, 1_025, 65_515, 65_516, 65_517, 65_536, 1_052_675, 2};
         for (int size : sizes) {
             pair.client().send(bytes(size));
             pair.server().send(bytes(size));
@@ -161,6 +161,28 @@ class ChannelTest extends Loopback {
         }
         await(pair.client().send(bytes(1)));
         assertThat(atServer.next()).isEqualTo(bytes(1));
+    }
+
+    @Test
+    void aChannelThatEndsWhilePausedDeliversOnlyItsClose() throws Exception {
+        NoiseServer server = start(server());
+        Pair pair = connect(dialer(), server.endpoint());
+        await(pair.client().send(bytes(5)));
+        pair.server().pauseReading();
+        Recorder atServer = Recorder.on(pair.server());
+        server.close();
+        assertThat(atServer.awaitClose().code()).isEqualTo(1001);
+        assertThat(atServer.records).isEmpty();
+    }
+
+    @Test
+    void aListenerThatThrowsAtTheCloseDoesNotHoldItUp() throws Exception {
+        Pair pair = connect();
+        pair.client().listen(Runnable::run, Listeners.of(record -> {}, (code, reason) -> {
+            throw new IllegalStateException();
+        }));
+        pair.client().close();
+        assertThat(Recorder.on(pair.server()).awaitClose().code()).isEqualTo(1000);
     }
 
     @Test

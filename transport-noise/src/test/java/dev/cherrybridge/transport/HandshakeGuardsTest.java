@@ -5,9 +5,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.nio.ByteBuffer;
+import java.util.HashSet;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.bouncycastle.math.ec.rfc7748.X25519;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -28,6 +30,20 @@ class HandshakeGuardsTest {
         assertThatThrownBy(() -> wire.run(client, impostor, Wire::whole)).isInstanceOf(Violation.WrongIdentity.class);
         // The offer, the selection, and messages 1 and 2.
         assertThat(wire.said).hasSize(4);
+    }
+
+    @Test
+    void everyHandshakeHasNewEphemeralKeys() throws Violation {
+        Set<ByteBuffer> keys = new HashSet<>();
+        for (int i = 0; i < 2; i++) {
+            Wire each = new Wire();
+            each.run(
+                    Handshake.client(CLIENT, SERVER.peerId(), Limits.defaults()),
+                    Handshake.server(SERVER, Limits.defaults()),
+                    Wire::whole);
+            each.said.subList(2, 4).forEach(message -> keys.add(ByteBuffer.wrap(message, 2, 32)));
+        }
+        assertThat(keys).hasSize(4);
     }
 
     @Test
