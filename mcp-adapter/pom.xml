@@ -19,11 +19,27 @@
   <dependencies>
     <dependency>
       <groupId>dev.cherrybridge</groupId>
-      <artifactId>cherry-bridge-storage</artifactId>
+      <artifactId>cherry-bridge-http-adapter</artifactId>
     </dependency>
     <dependency>
-      <groupId>com.fasterxml.jackson.core</groupId>
-      <artifactId>jackson-databind</artifactId>
+      <groupId>dev.cherrybridge</groupId>
+      <artifactId>cherry-bridge-tools</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.modelcontextprotocol.sdk</groupId>
+      <artifactId>mcp-core</artifactId>
+    </dependency>
+    <!-- The SDK names a release candidate, and runs on this release. -->
+    <dependency>
+      <groupId>io.projectreactor</groupId>
+      <artifactId>reactor-core</artifactId>
+      <version>3.8.10</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.cherrybridge</groupId>
+      <artifactId>cherry-bridge-transport-noise</artifactId>
+      <type>test-jar</type>
+      <scope>test</scope>
     </dependency>
   </dependencies>
 

@@ -153,7 +153,7 @@ final class HostLink {
         Message answer = answer(initialize, reply, news -> {});
         String revision = answer.string("result", "protocolVersion");
         if (revision == null || !revision.matches("[!-~]{1,64}")) {
-            throw host().refused("initialize failed" + reasonIn(answer));
+            throw failed("initialize", answer);
         }
         Session session = new Session();
         session.headers.put(McpWire.REVISION_HEADER, revision);
@@ -215,6 +215,11 @@ final class HostLink {
         }
         boolean turnedAway = reply.status() >= 300 && (reply.status() < 500 || !request.isToolCall());
         throw turnedAway ? host().refused("HTTP " + reply.status() + reason) : host().unanswered(request);
+    }
+
+    /** For an answer that is an error, or lacks what was asked for. */
+    McpFailure failed(String method, Message answer) {
+        return host().refused(method + " failed" + reasonIn(answer));
     }
 
     private static String reasonIn(Message message) {

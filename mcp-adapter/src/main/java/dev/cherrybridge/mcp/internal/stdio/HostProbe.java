@@ -1,7 +1,5 @@
 package dev.cherrybridge.mcp.internal.stdio;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.cherrybridge.mcp.internal.McpFailure;
 
 /** Takes the forwarder's own steps one by one, so that a diagnosis sees what an agent would. For one thread. */
@@ -23,12 +21,13 @@ public final class HostProbe implements AutoCloseable {
     }
 
     /**
-     * The host's answer to {@code tools/list}, as redacted JSON-RPC.
+     * How many tools the host lists.
      *
-     * @throws McpFailure if there is none
+     * @throws McpFailure if it gives no list
      */
-    public String listTools() {
-        return new String(ask("tools/list").bytes(), UTF_8);
+    public int countTools() {
+        Message answer = ask("tools/list");
+        return Json.size(answer.bytes(), "result", "tools").orElseThrow(() -> link.failed("tools/list", answer));
     }
 
     private Message ask(String method) {

@@ -11,6 +11,7 @@ import com.fasterxml.jackson.core.io.JsonStringEncoder;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.util.OptionalInt;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -62,6 +63,22 @@ final class Json {
             return seek(parser, path);
         } catch (IOException broken) {
             return false;
+        }
+    }
+
+    /** The length of the array at {@code path}, if there is one. */
+    static OptionalInt size(byte[] json, String... path) {
+        try (JsonParser parser = FACTORY.createParser(json)) {
+            if (!seek(parser, path) || !parser.isExpectedStartArrayToken()) {
+                return OptionalInt.empty();
+            }
+            int size = 0;
+            for (; parser.nextToken() != JsonToken.END_ARRAY; size++) {
+                parser.skipChildren();
+            }
+            return OptionalInt.of(size);
+        } catch (IOException broken) {
+            return OptionalInt.empty();
         }
     }
 
