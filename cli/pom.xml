@@ -34,6 +34,10 @@
       <artifactId>cherry-bridge-transport-noise</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.cherrybridge</groupId>
+      <artifactId>cherry-bridge-mcp-adapter</artifactId>
+    </dependency>
+    <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
     </dependency>
@@ -44,6 +48,10 @@
     <dependency>
       <groupId>com.fasterxml.jackson.dataformat</groupId>
       <artifactId>jackson-dataformat-yaml</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>com.fasterxml.jackson.dataformat</groupId>
+      <artifactId>jackson-dataformat-toml</artifactId>
     </dependency>
     <!-- Only for its table of character widths. -->
     <dependency>

@@ -8,6 +8,11 @@ final class Commands {
             // One line a command.
             new Entry("scope", "scope.ScopeCommand"),
             new Entry("mesh", "mesh.MeshCommand"),
+            new Entry("mcp", "mcp.McpCommand"),
+            new Entry("setup", "mcp.SetupCommand"),
+            new Entry("doctor", "mcp.DoctorCommand"),
+            new Entry("rotate-token", "mcp.RotateTokenCommand"),
+            new Entry("service", "mcp.ServiceCommand"),
             new Entry("import-plugin", "plugin.ImportPluginCommand"));
 
     private Commands() {}

@@ -57,17 +57,17 @@ public final class Invocation implements AutoCloseable {
 
     /** The absolute path of the directory that holds the profiles. It may not exist yet. */
     public Path home() {
-        if (options.home != null && options.home.isBlank()) {
-            throw CliException.usage("--home is empty. Name a directory, or leave the option out.");
-        }
-        return environment.resolve(Optional.ofNullable(options.home)
-                .or(() -> environment.variable("CHERRY_BRIDGE_HOME"))
-                .orElse("~/.cherry-bridge"));
+        return Profile.home(environment, options.home);
     }
 
     /** The selected profile, which is made if this is its first use. */
     public Profile profile() throws IOException {
-        return Profile.open(home(), Objects.requireNonNullElse(options.profile, Profile.DEFAULT_NAME));
+        return Profile.open(home(), profileName());
+    }
+
+    /** The name of the selected profile, not yet checked. */
+    public String profileName() {
+        return Objects.requireNonNullElse(options.profile, Profile.DEFAULT_NAME);
     }
 
     /** The profile's settings. They are read once, and their warnings go to stderr. */

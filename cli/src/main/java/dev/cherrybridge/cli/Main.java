@@ -2,11 +2,13 @@ package dev.cherrybridge.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.cherrybridge.cli.mcp.Forwarding;
 import dev.cherrybridge.cli.terminal.SafeText;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.PrintStream;
 import java.nio.file.Path;
+import java.util.Optional;
 
 /** The process around {@link Cli}. */
 public final class Main {
@@ -27,7 +29,9 @@ public final class Main {
                 System.getenv(),
                 Path.of("").toAbsolutePath(),
                 hasTerminal());
-        System.exit(Cli.run(environment, args));
+        Optional<Forwarding> forwarding =
+                environment.interactive() ? Optional.empty() : Forwarding.ofPlainCommandLine(environment, args);
+        System.exit(forwarding.isPresent() ? forwarding.get().run() : Cli.run(environment, args));
     }
 
     @SuppressWarnings("SystemConsoleNull") // The start script selects the console that is null on a pipe.

@@ -8,7 +8,9 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Optional;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** The directory {@code <home>/profiles/<name>}: one identity, with its settings, token and data. Immutable. */
 public final class Profile {
@@ -24,6 +26,16 @@ public final class Profile {
     private Profile(String name, Path directory) {
         this.name = name;
         this.directory = directory;
+    }
+
+    /** The directory that holds the profiles, given the value of {@code --home}. It may not exist yet. */
+    public static Path home(Environment environment, @Nullable String option) {
+        if (option != null && option.isBlank()) {
+            throw CliException.usage("--home is empty. Name a directory, or leave the option out.");
+        }
+        return environment.resolve(Optional.ofNullable(option)
+                .or(() -> environment.variable("CHERRY_BRIDGE_HOME"))
+                .orElse("~/.cherry-bridge"));
     }
 
     /** The profile, which is made owner-only if it is new. */

@@ -1,0 +1,71 @@
+package dev.cherrybridge.cli.mcp;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import java.io.IOException;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.net.http.HttpResponse.BodyHandlers;
+import java.time.Duration;
+import java.util.List;
+
+/** What the running {@code serve} sees of each desktop, from its HTTP API. */
+final class DesktopChecks {
+    private final McpProfile mcp;
+
+    DesktopChecks(McpProfile mcp) {
+        this.mcp = mcp;
+    }
+
+    List<Check> run() throws InterruptedException {
+        HttpRequest request = HttpRequest.newBuilder(mcp.endpoint().resolve("/cherry-remote/api/devices"))
+                .header("Authorization", "Bearer " + mcp.token().reveal())
+                .timeout(Duration.ofSeconds(10))
+                .build();
+        HttpClient http = HttpClient.newBuilder()
+                .version(HttpClient.Version.HTTP_1_1)
+                .proxy(HttpClient.Builder.NO_PROXY)
+                .build();
+        try {
+            HttpResponse<byte[]> response = http.send(request, BodyHandlers.ofByteArray());
+            JsonNode rows = new ObjectMapper().readTree(response.body());
+            return response.statusCode() == 200 && rows.isArray() ? describeAll(rows) : unlisted();
+        } catch (IOException e) {
+            return unlisted();
+        }
+    }
+
+    private List<Check> unlisted() {
+        return List.of(Check.warning(
+                "desktops", "serve did not list them.", "Run " + mcp.command("devices") + " for the cause."));
+    }
+
+    private List<Check> describeAll(JsonNode rows) {
+        return rows.isEmpty()
+                ? List.of(Check.warning("desktops", "None is paired.", "Run " + mcp.command("pair") + "."))
+                : rows.valueStream().map(this::describe).toList();
+    }
+
+    private Check describe(JsonNode row) {
+        String state = row.path("state").asText();
+        String detail =
+                row.path("displayName").asText() + " (" + row.path("deviceId").asText() + "): " + state + ".";
+        String pairAgain = "pair again with " + mcp.command("pair") + ".";
+        return switch (state) {
+            case "connected" -> Check.ok("desktop", detail);
+            case "connecting" -> Check.warning("desktop", detail, "Run " + mcp.command("doctor") + " again shortly.");
+            case "disabled" ->
+                Check.warning(
+                        "desktop", detail, "Enable it at " + mcp.endpoint().resolve("/") + " in a browser.");
+            case "identity-mismatch" ->
+                Check.warning("desktop", detail, "Another desktop answers there. If it was reinstalled, " + pairAgain);
+            default ->
+                Check.warning(
+                        "desktop",
+                        detail,
+                        "Start Cherry Studio with remote access on. If it has moved or removed this device, "
+                                + pairAgain);
+        };
+    }
+}
