@@ -10,7 +10,9 @@ import com.fasterxml.jackson.dataformat.yaml.YAMLFactory;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.StringWriter;
 import java.net.URI;
+import java.nio.charset.CharacterCodingException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -51,13 +53,15 @@ record IdentityFile(Peer peer, boolean parsed, List<String> problems) {
             byte[] bytes = in.readNBytes(MAX_BYTES + 1);
             return bytes.length > MAX_BYTES
                     ? broken(fallbackName, "it is larger than 64 KiB")
-                    : of(YAML.readTree(new UnicodeReader(new ByteArrayInputStream(bytes))), fallbackName);
+                    : of(YAML.readTree(text(bytes)), fallbackName);
         } catch (JsonProcessingException e) {
             JsonLocation at = e.getLocation();
             return broken(
                     fallbackName,
                     "it is not valid YAML" + (at == null ? "" : " near line " + at.getLineNr())
-                            + "; look for tabs, open quotes and repeated keys, and save it as UTF-8");
+                            + "; look for tabs, open quotes, repeated keys and ``` fences");
+        } catch (CharacterCodingException e) {
+            return broken(fallbackName, "it is not Unicode text; save it as UTF-8");
         } catch (IOException | RuntimeException e) {
             return broken(fallbackName, "it cannot be read (" + e.getClass().getSimpleName() + ")");
         }
@@ -103,6 +107,13 @@ record IdentityFile(Peer peer, boolean parsed, List<String> problems) {
                 + "\ndescription: " + scalar(description)
                 + "\ntransports:\n  hermes_webhook:\n    protocol: hermes-webhook\n    url: " + scalar(url.toString())
                 + "\n    auth:\n      public_key: |\n" + key.pem().indent(8);
+    }
+
+    /** Text copied from a web page has no-break spaces, which YAML would take as part of a key. */
+    private static String text(byte[] bytes) throws IOException {
+        StringWriter text = new StringWriter();
+        new UnicodeReader(new ByteArrayInputStream(bytes)).transferTo(text);
+        return text.toString().replace('\u00a0', ' ');
     }
 
     private static String scalar(String text) {

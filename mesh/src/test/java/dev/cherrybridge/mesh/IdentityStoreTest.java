@@ -86,11 +86,13 @@ class IdentityStoreTest {
     }
 
     @Test
-    void readsUtf16AndAliases() throws IOException {
+    void readsUtf16NoBreakSpacesAndAliases() throws IOException {
         IdentityStore store = new IdentityStore(root);
         write(store.fileOf("alice"), "");
         Files.writeString(
-                store.fileOf("alice"), "\ufeff" + identity("alice", Vectors.ALICE), StandardCharsets.UTF_16LE);
+                store.fileOf("alice"),
+                "\ufeff" + identity("alice", Vectors.ALICE).replace(": ", ":\u00a0"),
+                StandardCharsets.UTF_16LE);
         write(store.fileOf("carol"), "a2a_url: &u " + URL + "\nurl: *u\nplatforms: {openclaw: {}}\n");
         assertThat(store.list())
                 .containsExactly(
