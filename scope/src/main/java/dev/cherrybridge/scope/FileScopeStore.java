@@ -106,8 +106,7 @@ final class FileScopeStore implements ScopeStore {
                 || revision.doubleValue() > MAX_REVISION) {
             throw file.damaged("needs a whole number, 0 or more, as \"revision\"");
         }
-        Scope.Mode mode = Scope.Mode.fromWireName(document.path("mode").textValue())
-                .orElseThrow(() -> file.damaged("needs \"selected\" or \"global\", in lower case, as \"mode\""));
+        Scope.Mode mode = mode(document.path("mode").asText());
         JsonNode ids = document.path("workspaceIds");
         List<String> ticked = new ArrayList<>();
         ids.forEach(id -> ticked.add(id.isTextual() ? id.textValue() : ""));
@@ -118,5 +117,14 @@ final class FileScopeStore implements ScopeStore {
             throw file.damaged("needs text as \"updatedAt\"");
         }
         return new Stored(new Scope(mode, ticked, revision.longValue()), Condition.SOUND, null);
+    }
+
+    /** Spaces and letter case are forgiven only in the mode that cannot give everyone the tools. */
+    private Scope.Mode mode(String text) throws IOException {
+        if (text.strip().equalsIgnoreCase(Scope.Mode.SELECTED.wireName())) {
+            return Scope.Mode.SELECTED;
+        }
+        return Scope.Mode.fromWireName(text)
+                .orElseThrow(() -> file.damaged("needs \"selected\" or exactly \"global\" as \"mode\""));
     }
 }

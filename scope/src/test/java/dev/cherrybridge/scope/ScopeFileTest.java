@@ -99,6 +99,13 @@ class ScopeFileTest {
     }
 
     @Test
+    void selectedMayBeTypedLoosely() throws IOException {
+        Files.writeString(file, GLOBAL.replace("global", " Selected "));
+
+        assertThat(store.load().scope()).isEqualTo(new Scope(Scope.Mode.SELECTED, List.of("a", "b"), 3));
+    }
+
+    @Test
     void anOversizedOrDeeplyNestedFileIsDamaged() throws IOException {
         for (String text : List.of(GLOBAL + " ".repeat(JsonFile.MAX_BYTES), "[".repeat(100_000), "")) {
             Files.writeString(file, text);
