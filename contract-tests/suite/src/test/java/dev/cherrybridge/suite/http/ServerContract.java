@@ -7,6 +7,7 @@ import dev.cherrybridge.http.Handler;
 import dev.cherrybridge.http.Reply;
 import dev.cherrybridge.http.Request;
 import dev.cherrybridge.http.Response;
+import dev.cherrybridge.transport.testing.NettyLeakCheck;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -18,9 +19,11 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
+import org.junit.jupiter.api.extension.ExtendWith;
 
 /** What a handler may rely on, whichever server runs it. */
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
+@ExtendWith(NettyLeakCheck.class)
 abstract class ServerContract {
     static final Handler ECHO = request -> Reply.afterBody(16, body -> Response.of(200, "text/plain", body));
 

@@ -53,9 +53,10 @@ final class Wire implements AutoCloseable {
     /** The next frame of an event stream without its blank line, or null at its orderly end. */
     String frame() throws IOException {
         while (!unread.toString(ISO_8859_1).contains("\n\n")) {
-            int size = Integer.parseInt(line(), 16);
+            // Jetty sends the line end of a chunk only with the next one.
+            String sizeLine = line();
+            int size = Integer.parseInt(sizeLine.isEmpty() ? line() : sizeLine, 16);
             unread.writeBytes(in.readNBytes(size));
-            line();
             if (size == 0) {
                 return null;
             }
