@@ -6,13 +6,12 @@ import dev.cherrybridge.mesh.Mesh;
 import dev.cherrybridge.mesh.MeshException;
 import dev.cherrybridge.tools.Arguments;
 import dev.cherrybridge.tools.Parameter;
-import dev.cherrybridge.tools.Tool;
 import dev.cherrybridge.tools.ToolContext;
 import dev.cherrybridge.tools.ToolDefinition;
 import dev.cherrybridge.tools.ToolDefinition.Effect;
 import dev.cherrybridge.tools.ToolResult;
 
-final class DeregisterTool implements Tool {
+final class DeregisterTool extends MeshTool {
     private static final Parameter<String> AGENT =
             Parameter.text("agent", "The entry to remove, which must carry a local agent's key. Default: this agent.");
     private static final ToolDefinition DEFINITION = ToolDefinition.of(
@@ -22,15 +21,8 @@ final class DeregisterTool implements Tool {
                     + "Returns {state, name, detail}, where state is removed or error.",
             AGENT);
 
-    private final Mesh mesh;
-
     DeregisterTool(Mesh mesh) {
-        this.mesh = mesh;
-    }
-
-    @Override
-    public ToolDefinition definition() {
-        return DEFINITION;
+        super(mesh, DEFINITION);
     }
 
     @Override

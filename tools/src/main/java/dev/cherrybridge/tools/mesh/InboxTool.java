@@ -11,7 +11,6 @@ import dev.cherrybridge.tools.Arguments;
 import dev.cherrybridge.tools.CherryException;
 import dev.cherrybridge.tools.ErrorCode;
 import dev.cherrybridge.tools.Parameter;
-import dev.cherrybridge.tools.Tool;
 import dev.cherrybridge.tools.ToolContext;
 import dev.cherrybridge.tools.ToolDefinition;
 import dev.cherrybridge.tools.ToolDefinition.Effect;
@@ -20,7 +19,7 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
 
-final class InboxTool implements Tool {
+final class InboxTool extends MeshTool {
     private static final long DEFAULT_LIMIT = 20;
     private static final long MAX_LIMIT = 100;
     private static final long MAX_WAIT_MILLIS = 600_000;
@@ -44,15 +43,8 @@ final class InboxTool implements Tool {
             LIMIT,
             TIMEOUT);
 
-    private final Mesh mesh;
-
     InboxTool(Mesh mesh) {
-        this.mesh = mesh;
-    }
-
-    @Override
-    public ToolDefinition definition() {
-        return DEFINITION;
+        super(mesh, DEFINITION);
     }
 
     @Override

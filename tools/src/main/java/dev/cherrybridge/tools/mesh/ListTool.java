@@ -7,7 +7,6 @@ import dev.cherrybridge.mesh.Mesh;
 import dev.cherrybridge.mesh.Peer;
 import dev.cherrybridge.tools.Arguments;
 import dev.cherrybridge.tools.Parameter;
-import dev.cherrybridge.tools.Tool;
 import dev.cherrybridge.tools.ToolContext;
 import dev.cherrybridge.tools.ToolDefinition;
 import dev.cherrybridge.tools.ToolDefinition.Effect;
@@ -15,7 +14,7 @@ import dev.cherrybridge.tools.ToolResult;
 import java.io.IOException;
 import java.util.Objects;
 
-final class ListTool implements Tool {
+final class ListTool extends MeshTool {
     private static final Parameter<Boolean> REACHABLE_ONLY =
             Parameter.flag("reachableOnly", "Leave out peers that have no URL. Default false.");
     private static final ToolDefinition DEFINITION = ToolDefinition.of(
@@ -25,15 +24,8 @@ final class ListTool implements Tool {
                     + "reachable means that a peer has a URL, and verified that its public key is known.",
             REACHABLE_ONLY);
 
-    private final Mesh mesh;
-
     ListTool(Mesh mesh) {
-        this.mesh = mesh;
-    }
-
-    @Override
-    public ToolDefinition definition() {
-        return DEFINITION;
+        super(mesh, DEFINITION);
     }
 
     @Override

@@ -6,14 +6,13 @@ import dev.cherrybridge.mesh.Mesh;
 import dev.cherrybridge.mesh.MeshException;
 import dev.cherrybridge.tools.Arguments;
 import dev.cherrybridge.tools.Parameter;
-import dev.cherrybridge.tools.Tool;
 import dev.cherrybridge.tools.ToolContext;
 import dev.cherrybridge.tools.ToolDefinition;
 import dev.cherrybridge.tools.ToolDefinition.Effect;
 import dev.cherrybridge.tools.ToolResult;
 import java.net.URI;
 
-final class RegisterTool implements Tool {
+final class RegisterTool extends MeshTool {
     private static final Parameter<Long> TTL =
             Parameter.integer("ttl", "Seconds until the entry expires. Default: never.");
     private static final ToolDefinition DEFINITION = ToolDefinition.of(
@@ -23,15 +22,8 @@ final class RegisterTool implements Tool {
                     + "Returns {state, name, url, detail}, where state is registered or error.",
             TTL);
 
-    private final Mesh mesh;
-
     RegisterTool(Mesh mesh) {
-        this.mesh = mesh;
-    }
-
-    @Override
-    public ToolDefinition definition() {
-        return DEFINITION;
+        super(mesh, DEFINITION);
     }
 
     @Override

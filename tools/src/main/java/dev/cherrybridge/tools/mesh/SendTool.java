@@ -8,7 +8,6 @@ import dev.cherrybridge.mesh.Mesh;
 import dev.cherrybridge.mesh.SendResult;
 import dev.cherrybridge.tools.Arguments;
 import dev.cherrybridge.tools.Parameter;
-import dev.cherrybridge.tools.Tool;
 import dev.cherrybridge.tools.ToolContext;
 import dev.cherrybridge.tools.ToolDefinition;
 import dev.cherrybridge.tools.ToolDefinition.Effect;
@@ -17,7 +16,7 @@ import java.util.Locale;
 import java.util.UUID;
 import java.util.stream.Collectors;
 
-final class SendTool implements Tool {
+final class SendTool extends MeshTool {
     private static final Parameter<String> AGENT =
             Parameter.text("agent", "The peer's name, from mesh_list.").required();
     private static final Parameter<String> MESSAGE =
@@ -43,15 +42,8 @@ final class SendTool implements Tool {
             REF,
             FROM);
 
-    private final Mesh mesh;
-
     SendTool(Mesh mesh) {
-        this.mesh = mesh;
-    }
-
-    @Override
-    public ToolDefinition definition() {
-        return DEFINITION;
+        super(mesh, DEFINITION);
     }
 
     @Override

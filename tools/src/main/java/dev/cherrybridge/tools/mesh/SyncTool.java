@@ -8,14 +8,13 @@ import dev.cherrybridge.mesh.MeshException;
 import dev.cherrybridge.mesh.SyncResult;
 import dev.cherrybridge.tools.Arguments;
 import dev.cherrybridge.tools.Parameter;
-import dev.cherrybridge.tools.Tool;
 import dev.cherrybridge.tools.ToolContext;
 import dev.cherrybridge.tools.ToolDefinition;
 import dev.cherrybridge.tools.ToolDefinition.Effect;
 import dev.cherrybridge.tools.ToolResult;
 import java.util.Optional;
 
-final class SyncTool implements Tool {
+final class SyncTool extends MeshTool {
     private static final Parameter<String> AGENT = Parameter.text("agent", "The one peer to copy. Default: all.");
     private static final ToolDefinition DEFINITION = ToolDefinition.of(
             "mesh_sync",
@@ -24,15 +23,8 @@ final class SyncTool implements Tool {
                     + "Returns {synced, failed, cacheDir, detail}. A key that is already known is never replaced.",
             AGENT);
 
-    private final Mesh mesh;
-
     SyncTool(Mesh mesh) {
-        this.mesh = mesh;
-    }
-
-    @Override
-    public ToolDefinition definition() {
-        return DEFINITION;
+        super(mesh, DEFINITION);
     }
 
     @Override
