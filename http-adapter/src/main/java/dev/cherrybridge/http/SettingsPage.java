@@ -15,7 +15,7 @@ import java.util.regex.Pattern;
 /** The page's static files, from this jar. They hold no data: the page gets that from the API. */
 final class SettingsPage implements Handler {
     /** Only plain names, so that no request reaches another resource of the class path. */
-    private static final Pattern ASSET = Pattern.compile(BridgeApi.ROOT + "/assets/([a-z-]{1,32}\\.(js|css|svg))");
+    private static final Pattern ASSET = Pattern.compile(BridgeApi.ROOT + "/assets/([a-z0-9-]{1,32}\\.(js|css|svg))");
 
     private static final Map<String, String> TYPES =
             Map.of("js", "text/javascript", "css", "text/css", "svg", "image/svg+xml");

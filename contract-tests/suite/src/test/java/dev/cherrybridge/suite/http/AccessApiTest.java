@@ -11,6 +11,7 @@ import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.URI;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -159,5 +160,16 @@ class AccessApiTest extends ApiTopic {
                 .startsWith("text/javascript");
         assertThat(server.get("/cherry-remote/assets/../BridgeApi.class").status())
                 .isEqualTo(404);
+    }
+
+    @Test
+    void everyModuleThatThePageImportsIsServed() throws IOException {
+        List<String> modules = new ArrayList<>(List.of("app.js"));
+        for (int i = 0; i < modules.size(); i++) {
+            Wire.Answer module = server.get("/cherry-remote/assets/" + modules.get(i));
+            assertThat(module.status()).as(modules.get(i)).isEqualTo(200);
+            Pattern.compile("from '\\./(.+)'").matcher(module.body()).results().map(found -> found.group(1)).filter(name -> !modules.contains(name)).forEach(modules::add);
+        }
+        assertThat(modules).contains("i18n.js", "zh.js");
     }
 }
