@@ -1,0 +1,165 @@
+package dev.cherrybridge.cli.serve;
+
+import dev.cherrybridge.cli.CliException;
+import dev.cherrybridge.cli.Invocation;
+import dev.cherrybridge.cli.Profile;
+import dev.cherrybridge.cli.config.Config;
+import dev.cherrybridge.cli.mcp.McpProfile;
+import dev.cherrybridge.cli.terminal.Terminal;
+import dev.cherrybridge.http.BridgeApi;
+import dev.cherrybridge.http.Handler;
+import dev.cherrybridge.http.NettyServer;
+import dev.cherrybridge.http.Response;
+import dev.cherrybridge.http.TrustFence;
+import dev.cherrybridge.http.mesh.MeshHandler;
+import dev.cherrybridge.mcp.McpEndpoint;
+import dev.cherrybridge.mcp.internal.McpFailure;
+import dev.cherrybridge.mesh.Mesh;
+import dev.cherrybridge.pool.DeviceStoreException;
+import dev.cherrybridge.pool.Pool;
+import dev.cherrybridge.scope.ScopePolicy;
+import dev.cherrybridge.storage.PrivateFiles;
+import dev.cherrybridge.tools.Toolbox;
+import java.io.IOException;
+import java.net.BindException;
+import java.time.Duration;
+import java.time.InstantSource;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Puts one bridge on a loopback port, until a signal comes. An optional feature that fails costs only itself. */
+public final class Serving implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(Serving.class);
+
+    /** How often the profile is looked at for what other processes have changed. */
+    private static final Duration REFRESH = Duration.ofMillis(250);
+
+    private final Invocation invocation;
+    private final Terminal terminal;
+    private final Pool pool;
+    private final ScopePolicy scope;
+    private final Toolbox tools;
+    private final StopSignal stop = new StopSignal();
+
+    /** Closed first, so that streams and waiting calls end while their sockets are still open. */
+    private final List<Runnable> closeHandlers = new ArrayList<>();
+
+    private final List<NettyServer> servers = new ArrayList<>();
+
+    /** The bridge stays the caller's, to be closed after this. */
+    public Serving(Invocation invocation, Pool pool, ScopePolicy scope, Toolbox tools) {
+        this.invocation = invocation;
+        this.terminal = invocation.terminal();
+        this.pool = pool;
+        this.scope = scope;
+        this.tools = tools;
+    }
+
+    /** Starts every listener, and then says where the first is. Returns its port. */
+    public int start(int port, Profile profile, Optional<Mesh> mesh) throws IOException {
+        invocation.logWarnings();
+        Config config = invocation.config();
+        // Unlike an optional feature, a guard that was asked for and cannot be had stops everything.
+        Optional<TokenGate> gate = requiresToken(config)
+                ? Optional.of(new TokenGate(mcpProfile(profile).tokenOrCreate(), InstantSource.system()))
+                : Optional.empty();
+        NettyServer server = listen(port, api(gate).mount("/mcp", mcp(profile)));
+        mesh.ifPresent(this::listenForMesh);
+
+        int bound = server.address().getPort();
+        terminal.println("listening on http://127.0.0.1:" + bound);
+        if (gate.isPresent() && terminal.interactive()) {
+            terminal.println("Sign in to the page, once, at " + gate.get().newLink(bound));
+        } else if (gate.isPresent()) {
+            terminal.progress("The page needs a sign-in link. To get one, run: cherry-bridge serve --link");
+        }
+        return bound;
+    }
+
+    /** Follows the profile until SIGTERM, Ctrl-C or an interrupt. */
+    public void awaitStop() {
+        stop.await(REFRESH, () -> {
+            scope.refresh();
+            try {
+                pool.devices();
+            } catch (DeviceStoreException e) {
+                LOG.debug("The devices cannot be read; whoever asks for them is told why");
+            }
+        });
+    }
+
+    @Override
+    public void close() {
+        stop.close();
+        closeHandlers.forEach(Runnable::run);
+        servers.forEach(NettyServer::close);
+    }
+
+    static boolean requiresToken(Config config) {
+        return config.root()
+                .section("http")
+                .expecting("requireToken")
+                .bool("requireToken")
+                .orElse(false);
+    }
+
+    private Handler api(Optional<TokenGate> gate) {
+        BridgeApi.Builder settings = BridgeApi.builder(pool, scope);
+        gate.ifPresent(guard -> settings.authorizer(guard::admits));
+        BridgeApi api = settings.build();
+        closeHandlers.add(api::close);
+        return gate.isPresent()
+                ? api.mount(TokenGate.PATH, TrustFence.loopback().guard(gate.get()))
+                : api;
+    }
+
+    private Handler mcp(Profile profile) {
+        try {
+            McpProfile settings = mcpProfile(profile);
+            if (!settings.enabled()) {
+                return request -> Response.error(404, "not-found", "MCP is switched off in config.yml.");
+            }
+            McpEndpoint.Builder builder =
+                    McpEndpoint.builder(tools, settings.tokenOrCreate().reveal());
+            settings.maxWait().ifPresent(builder::maxWait);
+            McpEndpoint endpoint = builder.build();
+            closeHandlers.add(scope.onChange(endpoint::toolsChanged)::close);
+            closeHandlers.add(endpoint::close);
+            return endpoint;
+        } catch (McpFailure | IOException e) {
+            goOnWithout("/mcp", e);
+            return request -> Response.error(503, "unavailable", "MCP did not start. Run cherry-bridge doctor.");
+        }
+    }
+
+    private McpProfile mcpProfile(Profile profile) {
+        return McpProfile.read(profile, invocation.environment(), terminal::warn);
+    }
+
+    private NettyServer listen(int port, Handler handler) throws IOException {
+        try {
+            NettyServer server = NettyServer.builder(handler).port(port).start();
+            servers.add(server);
+            return server;
+        } catch (BindException e) {
+            throw CliException.failed("Cannot listen on port " + port + " (" + e.getMessage()
+                    + "). Is serve running already? If not, choose another with --port.");
+        }
+    }
+
+    private void listenForMesh(Mesh mesh) {
+        try {
+            servers.add(MeshHandler.listen(mesh));
+        } catch (IOException e) {
+            goOnWithout("the mesh listener", e);
+        }
+    }
+
+    private void goOnWithout(String feature, Exception cause) {
+        terminal.warn("Serving without " + feature + ". "
+                + (cause instanceof IOException io ? PrivateFiles.describe(io) : cause.getMessage()));
+    }
+}
