@@ -76,7 +76,12 @@ public final class Pool implements AutoCloseable {
      * @return completes when each attempt has ended either way, or after {@code patience}. Chain nothing that blocks
      */
     public CompletableFuture<Void> connectAll(Duration patience) {
-        return CompletableFuture.allOf(connections.load().stream()
+        return connect(connections.load(), patience);
+    }
+
+    /** As {@link #connectAll}, for these devices alone. */
+    public CompletableFuture<Void> connect(List<Device> devices, Duration patience) {
+        return CompletableFuture.allOf(devices.stream()
                 .filter(Device::enabled)
                 .map(device -> connections.connect(device, patience))
                 .toArray(CompletableFuture<?>[]::new));

@@ -2,6 +2,7 @@ package dev.cherrybridge.tools;
 
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.cherrybridge.pool.DeviceStoreException;
 import java.util.Optional;
 import java.util.function.Consumer;
 
@@ -21,6 +22,18 @@ public final class CherryException extends RuntimeException {
         this.code = code;
         this.details = JsonNodeFactory.instance.objectNode();
         details.accept(this.details);
+    }
+
+    /** The error for a device archive or an identity that cannot be used. */
+    public static CherryException of(DeviceStoreException broken) {
+        String message = String.valueOf(broken.getMessage());
+        if (!(broken instanceof DeviceStoreException.Quarantined quarantined)) {
+            return new CherryException(ErrorCode.STORAGE_FAILED, message);
+        }
+        return new CherryException(ErrorCode.ARCHIVE_QUARANTINED, message, json -> {
+            json.put("guidance", message).put("archive", quarantined.archive().toString());
+            quarantined.preservedAs().ifPresent(copy -> json.put("preservedAs", copy.toString()));
+        });
     }
 
     /** The kind of error. */

@@ -1,6 +1,8 @@
 package dev.cherrybridge.tools;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.cherrybridge.pool.DeviceEditException;
+import dev.cherrybridge.pool.DeviceStoreException;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -46,6 +48,10 @@ public final class Toolbox {
             return tool.call(Arguments.of(tool.definition(), arguments), context);
         } catch (CherryException e) {
             return ToolResult.of(e);
+        } catch (DeviceStoreException e) {
+            return ToolResult.of(CherryException.of(e));
+        } catch (DeviceEditException e) {
+            return ToolResult.of(refusalOf(e));
         } catch (RuntimeException e) {
             // A foreign exception's message may quote its input, so only its type and origin are kept.
             LOG.error("{} failed with {} at {}", name, e.getClass().getName(), List.of(e.getStackTrace()));
@@ -53,6 +59,16 @@ public final class Toolbox {
                     ErrorCode.INTERNAL_ERROR,
                     name + " failed with " + e.getClass().getSimpleName() + ". Please report this with the log."));
         }
+    }
+
+    private static CherryException refusalOf(DeviceEditException refused) {
+        ErrorCode code = switch (refused.kind()) {
+            case NOT_FOUND -> ErrorCode.NOT_FOUND;
+            case INVALID_HOSTS -> ErrorCode.INVALID_HOSTS;
+            case INVALID_VALUE -> ErrorCode.INVALID_ARGUMENT;
+            case LAST_ADDRESS -> ErrorCode.LAST_ADDRESS;
+        };
+        return new CherryException(code, String.valueOf(refused.getMessage()));
     }
 
     private Tool find(String name, Caller caller) {

@@ -1,0 +1,82 @@
+package dev.cherrybridge.tools.cherry;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.cherrybridge.protocol.agent.Session;
+import dev.cherrybridge.protocol.internal.Fields;
+import dev.cherrybridge.tools.Arguments;
+import dev.cherrybridge.tools.CherryException;
+import dev.cherrybridge.tools.ErrorCode;
+import dev.cherrybridge.tools.Parameter;
+import dev.cherrybridge.tools.Tool;
+import dev.cherrybridge.tools.ToolContext;
+import dev.cherrybridge.tools.ToolDefinition;
+import dev.cherrybridge.tools.ToolResult;
+import dev.cherrybridge.tools.client.CherryClient;
+import dev.cherrybridge.tools.client.Created;
+import dev.cherrybridge.tools.client.Desktop;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** {@code cherry_create}. */
+record CreateTool(CherryClient client) implements Tool {
+    private static final Parameter<String> WORKSPACE_ID =
+            Parameter.text("workspaceId", "A folder from cherry_workspaces for the agent to work in.");
+    private static final Parameter<String> WORKSPACE =
+            Parameter.choice("workspace", "\"system\" for a session that needs no particular folder.", "system");
+    private static final Parameter<String> TITLE =
+            Parameter.text("title", "The title on the desktop, up to 4096 characters.");
+    private static final ToolDefinition DEFINITION = ToolDefinition.of(
+            "cherry_create",
+            ToolDefinition.Effect.ADDITIVE,
+            "Creates a session with an agent. Give either workspaceId or workspace: \"system\"; there is no "
+                    + "default. Returns the desktop's receipt with sessionId and session. A receipt with status rejected "
+                    + "says why in error.",
+            Common.DEVICE,
+            Common.AGENT,
+            WORKSPACE_ID,
+            WORKSPACE,
+            TITLE,
+            Common.COMMAND_ID);
+
+    @Override
+    public ToolDefinition definition() {
+        return DEFINITION;
+    }
+
+    @Override
+    public ToolResult call(Arguments arguments, ToolContext context) throws InterruptedException {
+        Desktop desktop = client.desktop(arguments.get(Common.DEVICE));
+        Created created = desktop.create(
+                arguments.get(Common.AGENT),
+                workspaceOf(arguments),
+                arguments.find(TITLE).orElse(null),
+                Common.commandId(arguments));
+        ObjectNode json = Results.receipt(created.command());
+        if (created.command().receipt().sessionId() != null) {
+            json.put("device", desktop.device().deviceId());
+        }
+        Session session = created.session();
+        if (session != null) {
+            json.put("workspaceId", session.workspaceId());
+            Fields.putIfPresent(
+                    json, "workspaceKind", session.json().path("workspaceKind").textValue());
+            json.set("session", session.json());
+        }
+        return ToolResult.of(json);
+    }
+
+    private static @Nullable String workspaceOf(Arguments arguments) {
+        Optional<String> id = arguments.find(WORKSPACE_ID);
+        Optional<String> kind = arguments.find(WORKSPACE);
+        if (id.isPresent() && kind.isPresent()) {
+            throw new CherryException(
+                    ErrorCode.INVALID_WORKSPACE_SELECTION, "Give workspaceId or workspace, not both.");
+        }
+        if (id.isEmpty() && !kind.equals(Optional.of("system"))) {
+            throw new CherryException(
+                    ErrorCode.WORKSPACE_REQUIRED,
+                    "Give a workspaceId from cherry_workspaces, or workspace: \"system\".");
+        }
+        return id.orElse(null);
+    }
+}

@@ -1,0 +1,52 @@
+package dev.cherrybridge.tools.cherry;
+
+import dev.cherrybridge.tools.Arguments;
+import dev.cherrybridge.tools.Parameter;
+import dev.cherrybridge.tools.Tool;
+import dev.cherrybridge.tools.ToolContext;
+import dev.cherrybridge.tools.ToolDefinition;
+import dev.cherrybridge.tools.ToolResult;
+import dev.cherrybridge.tools.client.CherryClient;
+import dev.cherrybridge.tools.client.Desktop;
+import dev.cherrybridge.tools.client.SendRequest;
+import dev.cherrybridge.tools.client.WaitOptions;
+
+/** {@code cherry_send}. */
+record SendTool(CherryClient client) implements Tool {
+    private static final Parameter<String> TEXT = Parameter.text(
+                    "text", "The message: up to 32768 characters and about 65,000 bytes of UTF-8.")
+            .required();
+    private static final Parameter<Boolean> WAIT =
+            Parameter.flag("wait", "Default true. With false, returns the receipt as soon as the run has started.");
+    private static final ToolDefinition DEFINITION = ToolDefinition.of(
+            "cherry_send",
+            ToolDefinition.Effect.DESTRUCTIVE,
+            "Sends a message to an idle session and waits for the agent's answer. " + WaitResults.STATUSES
+                    + " A receipt with "
+                    + "status rejected means that nothing ran, as when the session is busy. Never send a message again "
+                    + "under a new commandId because its outcome is unknown.",
+            Common.DEVICE,
+            Common.SESSION,
+            TEXT,
+            WAIT,
+            Common.TIMEOUT,
+            Common.HISTORY_LIMIT,
+            Common.COMMAND_ID);
+
+    @Override
+    public ToolDefinition definition() {
+        return DEFINITION;
+    }
+
+    @Override
+    public ToolResult call(Arguments arguments, ToolContext context) throws InterruptedException {
+        Desktop desktop = client.desktop(arguments.get(Common.DEVICE));
+        SendRequest message = SendRequest.of(arguments.get(Common.SESSION), arguments.get(TEXT))
+                .withCommandId(Common.commandId(arguments));
+        if (!arguments.find(WAIT).orElse(true)) {
+            return ToolResult.of(Results.receipt(desktop.submit(message)));
+        }
+        WaitOptions options = Common.waitOptions(arguments, context);
+        return ToolResult.of(WaitResults.toJson(desktop.send(message, options), options));
+    }
+}

@@ -1,0 +1,35 @@
+package dev.cherrybridge.tools.cherry;
+
+import dev.cherrybridge.pool.Device;
+import dev.cherrybridge.protocol.internal.Json;
+import dev.cherrybridge.tools.Arguments;
+import dev.cherrybridge.tools.Tool;
+import dev.cherrybridge.tools.ToolContext;
+import dev.cherrybridge.tools.ToolDefinition;
+import dev.cherrybridge.tools.ToolResult;
+import dev.cherrybridge.tools.client.CherryClient;
+
+/** {@code cherry_unpair}. */
+record UnpairTool(CherryClient client) implements Tool {
+    private static final ToolDefinition DEFINITION = ToolDefinition.of(
+            "cherry_unpair",
+            ToolDefinition.Effect.DESTRUCTIVE,
+            "Forgets a paired desktop here, even an offline one. Using it again needs a new pairing. The desktop "
+                    + "is not told: its user removes this client there.",
+            Common.DEVICE);
+
+    @Override
+    public ToolDefinition definition() {
+        return DEFINITION;
+    }
+
+    @Override
+    public ToolResult call(Arguments arguments, ToolContext context) {
+        String deviceId = client.device(arguments.get(Common.DEVICE)).device().deviceId();
+        Device removed = client.pool().unpair(deviceId);
+        return ToolResult.of(Json.object()
+                .put("device", removed.deviceId())
+                .put("displayName", removed.displayName())
+                .put("removed", true));
+    }
+}

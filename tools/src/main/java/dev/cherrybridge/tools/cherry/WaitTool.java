@@ -1,0 +1,39 @@
+package dev.cherrybridge.tools.cherry;
+
+import dev.cherrybridge.tools.Arguments;
+import dev.cherrybridge.tools.Parameter;
+import dev.cherrybridge.tools.Tool;
+import dev.cherrybridge.tools.ToolContext;
+import dev.cherrybridge.tools.ToolDefinition;
+import dev.cherrybridge.tools.ToolResult;
+import dev.cherrybridge.tools.client.CherryClient;
+import dev.cherrybridge.tools.client.WaitAnswer;
+import dev.cherrybridge.tools.client.WaitOptions;
+
+/** {@code cherry_wait}. */
+record WaitTool(CherryClient client) implements Tool {
+    private static final Parameter<String> EXECUTION = Parameter.text(
+            "executionId", "The run from an earlier answer. Its outcome is returned even if it has ended meanwhile.");
+    private static final ToolDefinition DEFINITION = ToolDefinition.of(
+            "cherry_wait",
+            ToolDefinition.Effect.READ_ONLY,
+            "Waits for a session's run, or answers idle at once if there is none. " + WaitResults.STATUSES,
+            Common.DEVICE,
+            Common.SESSION,
+            EXECUTION,
+            Common.TIMEOUT,
+            Common.HISTORY_LIMIT);
+
+    @Override
+    public ToolDefinition definition() {
+        return DEFINITION;
+    }
+
+    @Override
+    public ToolResult call(Arguments arguments, ToolContext context) throws InterruptedException {
+        WaitOptions options = Common.waitOptions(arguments, context);
+        WaitAnswer answer = client.desktop(arguments.get(Common.DEVICE))
+                .await(arguments.get(Common.SESSION), arguments.find(EXECUTION).orElse(null), options);
+        return ToolResult.of(WaitResults.toJson(answer, options, null));
+    }
+}

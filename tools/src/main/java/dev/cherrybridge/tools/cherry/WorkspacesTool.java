@@ -1,0 +1,37 @@
+package dev.cherrybridge.tools.cherry;
+
+import dev.cherrybridge.protocol.agent.Workspace;
+import dev.cherrybridge.tools.Arguments;
+import dev.cherrybridge.tools.Tool;
+import dev.cherrybridge.tools.ToolContext;
+import dev.cherrybridge.tools.ToolDefinition;
+import dev.cherrybridge.tools.ToolResult;
+import dev.cherrybridge.tools.client.CherryClient;
+import dev.cherrybridge.tools.client.Workspaces;
+
+/** {@code cherry_workspaces}. */
+record WorkspacesTool(CherryClient client) implements Tool {
+    private static final ToolDefinition DEFINITION = ToolDefinition.of(
+            "cherry_workspaces",
+            ToolDefinition.Effect.READ_ONLY,
+            "Lists the registered folders in which an agent can work. systemWorkspace says whether cherry_create "
+                    + "also takes workspace: \"system\". Returns {items, truncated}; when truncated, pass resumeCursor back "
+                    + "as cursor.",
+            Common.DEVICE,
+            Common.AGENT,
+            Common.LIMIT,
+            Common.CURSOR);
+
+    @Override
+    public ToolDefinition definition() {
+        return DEFINITION;
+    }
+
+    @Override
+    public ToolResult call(Arguments arguments, ToolContext context) throws InterruptedException {
+        Workspaces found = client.desktop(arguments.get(Common.DEVICE))
+                .workspaces(arguments.get(Common.AGENT), Common.page(arguments, Common.CURSOR));
+        return ToolResult.of(
+                Results.page(found.registered(), Workspace::json).put("systemWorkspace", found.systemWorkspace()));
+    }
+}

@@ -1,0 +1,175 @@
+package dev.cherrybridge.tools.client;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.cherrybridge.pool.Device;
+import dev.cherrybridge.pool.DeviceStoreException;
+import dev.cherrybridge.pool.Pool;
+import dev.cherrybridge.pool.internal.CallException;
+import dev.cherrybridge.protocol.WireFormatException;
+import dev.cherrybridge.protocol.agent.Agent;
+import dev.cherrybridge.protocol.agent.CardResponse;
+import dev.cherrybridge.protocol.agent.CommandMethods;
+import dev.cherrybridge.protocol.agent.Session;
+import dev.cherrybridge.protocol.agent.SessionMethods;
+import dev.cherrybridge.protocol.agent.Workspace;
+import dev.cherrybridge.protocol.events.Cursor;
+import dev.cherrybridge.protocol.internal.Json;
+import dev.cherrybridge.tools.CherryException;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The agents of one paired desktop.
+ *
+ * <p>Thread-safe, and cheap to keep or drop: it holds no resource of its own. Every method blocks, stops when its
+ * thread is interrupted, and throws {@link CherryException} for a refusal or a failure. Reads survive one lost link.
+ * A command is never sent twice: where its fate is unknown, the exception has the {@code commandId} to retry with.
+ */
+public final class Desktop {
+    private interface Work<T> {
+        T run(Exchange exchange) throws InterruptedException;
+    }
+
+    private final Pool pool;
+    private final Device device;
+
+    Desktop(Pool pool, Device device) {
+        this.pool = pool;
+        this.device = device;
+    }
+
+    /** The stored record, as it was when this desktop was chosen. */
+    public Device device() {
+        return device;
+    }
+
+    /** The desktop's agents. */
+    public Listing<Agent> agents(PageRequest page) throws InterruptedException {
+        return run(exchange -> Lists.collect(
+                exchange,
+                Pager.Source.of(SessionMethods.AGENTS, Pager.SAFE_ROWS, paging -> paging),
+                ResumeTokens.ofList('a', device.deviceId()),
+                page));
+    }
+
+    /** The folders in which an agent can work. */
+    public Workspaces workspaces(String agentId, PageRequest page) throws InterruptedException {
+        AtomicBoolean system = new AtomicBoolean();
+        Pager.Source<SessionMethods.ListWorkspaces, SessionMethods.Workspaces, Workspace> source = new Pager.Source<>(
+                SessionMethods.WORKSPACES,
+                paging -> new SessionMethods.ListWorkspaces(agentId, paging),
+                answer -> {
+                    system.compareAndSet(false, answer.systemWorkspace());
+                    return answer.page();
+                },
+                Pager.SAFE_ROWS);
+        ResumeTokens tokens = ResumeTokens.ofList('w', device.deviceId(), "agentId", agentId);
+        return run(exchange -> new Workspaces(Lists.collect(exchange, source, tokens, page), system.get()));
+    }
+
+    /** Sessions in the desktop's own order, pinned ones first. A null filter admits all. */
+    public Listing<Session> sessions(@Nullable String agentId, @Nullable String workspaceId, PageRequest page)
+            throws InterruptedException {
+        return run(exchange -> Lists.collect(
+                exchange,
+                Pager.Source.of(
+                        SessionMethods.LIST,
+                        Pager.SAFE_ROWS,
+                        paging -> new SessionMethods.ListSessions(agentId, workspaceId, null, paging)),
+                ResumeTokens.ofList('s', device.deviceId(), "agentId", agentId, "workspaceId", workspaceId),
+                page));
+    }
+
+    /** One session as it is now. */
+    public Session session(String sessionId) throws InterruptedException {
+        return run(exchange -> exchange.call(SessionMethods.GET, new SessionMethods.Get(sessionId)));
+    }
+
+    /** A session's messages, newest first, up to the limit or 262,144 characters. The newest is always whole. */
+    public History read(String sessionId, PageRequest page) throws InterruptedException {
+        return run(exchange -> HistoryReader.read(exchange, historyTokens(sessionId), sessionId, page));
+    }
+
+    /** The events that were buffered since this pool first used the session, or those after {@code cursor}. */
+    public EventPage events(String sessionId, @Nullable Cursor cursor) throws InterruptedException {
+        return run(exchange -> BufferedEvents.read(exchange, sessionId, cursor));
+    }
+
+    /**
+     * Creates a session.
+     *
+     * @param workspaceId a registered workspace, or null for the system workspace
+     * @param commandId the caller's id for a safe retry, or null for a fresh one
+     */
+    public Created create(
+            String agentId, @Nullable String workspaceId, @Nullable String title, @Nullable String commandId)
+            throws InterruptedException {
+        JsonNode arguments = Json.array().add(agentId).add(workspaceId).add(title);
+        return run(exchange -> {
+            CommandResult result = new Commands<>(
+                            exchange, CommandMethods.CREATE, CommandMethods.Create.class, commandId, null, arguments)
+                    .run(id -> new CommandMethods.Create(id, agentId, workspaceId, title));
+            String sessionId = result.receipt().sessionId();
+            try {
+                return new Created(
+                        result,
+                        sessionId == null
+                                ? null
+                                : exchange.call(SessionMethods.GET, new SessionMethods.Get(sessionId)));
+            } catch (CallException theReceiptStillNamesIt) {
+                return new Created(result, null);
+            }
+        });
+    }
+
+    /** Sends a message and waits for its run. A busy session rejects it: there is no queue. */
+    public Reply send(SendRequest message, WaitOptions options) throws InterruptedException {
+        return run(exchange -> Sending.send(exchange, historyTokens(message.sessionId()), message, options));
+    }
+
+    /** Sends a message, and returns once its run has started. */
+    public CommandResult submit(SendRequest message) throws InterruptedException {
+        return run(exchange -> Sending.send(exchange, historyTokens(message.sessionId()), message, null))
+                .command();
+    }
+
+    /** Waits for a run, even one that has ended meanwhile; or, for null, for whichever is live. */
+    public WaitAnswer await(String sessionId, @Nullable String executionId, WaitOptions options)
+            throws InterruptedException {
+        return run(exchange -> RunWait.await(exchange, historyTokens(sessionId), sessionId, executionId, options));
+    }
+
+    /** A session's pending cards, or all of them. The limit counts cards before that choice. */
+    public Listing<CardDetails> cards(String sessionId, boolean includeAnswered, PageRequest page)
+            throws InterruptedException {
+        return run(exchange -> new Cards(exchange, sessionId).list(device.deviceId(), includeAnswered, page));
+    }
+
+    /** Approves, denies or answers a card. The run then goes on. */
+    public CommandResult respond(
+            String sessionId, String interactionId, CardResponse response, @Nullable String commandId)
+            throws InterruptedException {
+        return run(exchange -> RunControl.respond(exchange, sessionId, interactionId, response, commandId));
+    }
+
+    /** Stops the live run, which must be the expected one. */
+    public CommandResult cancel(String sessionId, String expectedExecutionId, @Nullable String commandId)
+            throws InterruptedException {
+        return run(exchange -> RunControl.cancel(exchange, sessionId, expectedExecutionId, commandId));
+    }
+
+    private ResumeTokens historyTokens(String sessionId) {
+        return ResumeTokens.ofHistory(device.deviceId(), sessionId);
+    }
+
+    private <T> T run(Work<T> work) throws InterruptedException {
+        if (Thread.interrupted()) {
+            throw new InterruptedException();
+        }
+        try (Exchange exchange = new Exchange(pool.connection(device))) {
+            return work.run(exchange);
+        } catch (CallException | DeviceStoreException | WireFormatException e) {
+            throw Failures.translate(e, null);
+        }
+    }
+}

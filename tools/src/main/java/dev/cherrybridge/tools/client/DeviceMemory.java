@@ -1,0 +1,25 @@
+package dev.cherrybridge.tools.client;
+
+import dev.cherrybridge.protocol.Decimal;
+import dev.cherrybridge.protocol.agent.Part;
+import java.util.List;
+
+/** What is remembered of one pairing. It outlives links, and goes when the device is unpaired or paired again. */
+final class DeviceMemory {
+    record MessageVersion(String sessionId, String messageId, Decimal revision) {}
+
+    /** A list that drops the link at the item after its first {@code readableRows}, as learned at time {@code at}. */
+    record Unreadable(int readableRows, long at) {}
+
+    static final long MAX_CACHED_LIST_BYTES = 1 << 20;
+
+    /** Complete part lists, which stay valid for their message's revision. */
+    final Recent<MessageVersion, List<Part>> partLists = new Recent<>(32 << 20);
+
+    final Recent<String, Commands.Attempt> commands = new Recent<>(128);
+
+    /** The assistant's message of a run, which finds its outcome after the desktop has forgotten the run itself. */
+    final Recent<String, String> messageOfRun = new Recent<>(1024);
+
+    final Recent<String, Unreadable> unreadable = new Recent<>(256);
+}

@@ -1,0 +1,99 @@
+package dev.cherrybridge.tools.client;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.cherrybridge.pool.DeviceStatus;
+import dev.cherrybridge.pool.DeviceStoreException;
+import dev.cherrybridge.pool.internal.CallException;
+import dev.cherrybridge.pool.internal.PeerText;
+import dev.cherrybridge.protocol.WireFormatException;
+import dev.cherrybridge.protocol.internal.Fields;
+import dev.cherrybridge.protocol.internal.Json;
+import dev.cherrybridge.protocol.internal.Text;
+import dev.cherrybridge.protocol.rpc.RpcFailure;
+import dev.cherrybridge.tools.CherryException;
+import dev.cherrybridge.tools.ErrorCode;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Puts the failures of the lower layers in the terms that callers see. */
+final class Failures {
+    private static final int MAX_LENGTH = 200;
+    private static final String CUT = "…[truncated]";
+
+    private Failures() {}
+
+    /** At most 200 characters, saying so if it was cut. */
+    static String shorten(String text) {
+        return text.length() <= MAX_LENGTH ? text : Text.cut(text, MAX_LENGTH - CUT.length()) + CUT;
+    }
+
+    /** {@code commandId} is that of the command that was under way, if any. An unknown failure stays as it is. */
+    static RuntimeException translate(RuntimeException failure, @Nullable String commandId) {
+        String message = String.valueOf(failure.getMessage());
+        Consumer<ObjectNode> ids = json -> Fields.putIfPresent(json, "commandId", commandId);
+        String retry = commandId == null
+                ? " Try again."
+                : " Retry with the same commandId, " + PeerText.brief(commandId) + ": it cannot run twice.";
+        if (failure instanceof CallException.Unavailable unavailable) {
+            return unavailable(unavailable);
+        } else if (failure instanceof CallException.LinkLost) {
+            return new CherryException(
+                    ErrorCode.TRANSPORT_LOST, message + retry, ids.andThen(json -> json.put("retryable", true)));
+        } else if (failure instanceof CallException.TimedOut || failure instanceof Exchange.Expired) {
+            return new CherryException(ErrorCode.PEER_TIMEOUT, message + retry, ids);
+        } else if (failure instanceof CallException.Refused refused) {
+            return refused(refused, commandId != null, ids);
+        } else if (failure instanceof CallException.BadReply) {
+            return new CherryException(ErrorCode.PEER_FAULT, commandId == null ? message : message + retry, ids);
+        } else if (failure instanceof WireFormatException) {
+            return new CherryException(ErrorCode.INVALID_ARGUMENT, message.replace("params.", ""));
+        } else if (failure instanceof DeviceStoreException broken) {
+            return CherryException.of(broken);
+        }
+        return failure;
+    }
+
+    private static CherryException unavailable(CallException.Unavailable failure) {
+        DeviceStatus status = failure.status();
+        String message = PeerText.brief(status.device().displayName()) + " is "
+                + status.state().text() + ". " + failure.getMessage();
+        return new CherryException(ErrorCode.DEVICE_UNAVAILABLE, message, json -> {
+            json.put("device", status.device().deviceId())
+                    .put("state", status.state().text());
+            if (status.needsPairing()) {
+                json.put("needsPairing", true);
+            }
+        });
+    }
+
+    private static CherryException refused(CallException.Refused refused, boolean command, Consumer<ObjectNode> ids) {
+        RpcFailure failure = refused.error().failure();
+        Long retryAfter = failure == null ? null : failure.retryAfterMs();
+        JsonNode details = failure == null || failure.details() == null ? Json.object() : failure.details();
+        StringBuilder message = new StringBuilder(refused.getMessage());
+        if (failure != null && !failure.message().isBlank()) {
+            message.append(" (").append(PeerText.brief(failure.message())).append(')');
+        }
+        message.append('.');
+        if (refused.reason().equals(RpcFailure.RATE_LIMITED)) {
+            message.append(command ? " This attempt did not run, so its commandId can be reused." : "")
+                    .append(retryAfter == null ? " Try again." : " Try again in " + retryAfter + " ms.")
+                    .append(" If it keeps happening, check rateBudgetPerSecond.");
+        } else if (details.path("kind").asText().equals("ITEM_TOO_LARGE")) {
+            message.append(" One item is larger than a page may be (ITEM_TOO_LARGE):")
+                    .append(" neither a retry nor a smaller page helps.");
+        } else if (refused.reason().equals(RpcFailure.NOT_FOUND)) {
+            message.append(" Check the id against a fresh list.");
+        }
+        return new CherryException(ErrorCode.PEER_REFUSED, message.toString(), ids.andThen(json -> {
+            json.put("reason", refused.reason());
+            if (retryAfter != null) {
+                json.put("retryAfterMs", retryAfter);
+            }
+            if (details.path("retryable").isBoolean()) {
+                json.set("retryable", details.get("retryable"));
+            }
+        }));
+    }
+}

@@ -1,0 +1,87 @@
+package dev.cherrybridge.tools.client;
+
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.cherrybridge.protocol.agent.Message;
+import dev.cherrybridge.protocol.agent.Part;
+import dev.cherrybridge.protocol.agent.RunFailure;
+import dev.cherrybridge.protocol.internal.Json;
+import java.util.List;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One stored message with its content. Immutable.
+ *
+ * @param message its id, role, status and failure
+ * @param parts in reading order
+ * @param partsTruncated null unless later parts were left out
+ */
+public record HistoryMessage(Message message, List<HistoryPart> parts, Truncation.@Nullable Reason partsTruncated) {
+    private static final Pattern REASON_CODE = Pattern.compile("[a-z][a-z0-9_]{1,63}");
+
+    /** Copies the list. */
+    public HistoryMessage {
+        parts = List.copyOf(parts);
+    }
+
+    /** Its {@code text} parts, joined. */
+    public String text() {
+        return parts.stream()
+                .filter(part -> part.part().kind() == Part.Kind.TEXT)
+                .map(HistoryPart::content)
+                .collect(Collectors.joining());
+    }
+
+    /** Whether every part is here, with its content. */
+    public boolean isComplete() {
+        return partsTruncated == null && unavailableParts() == 0;
+    }
+
+    /** A fresh copy in the shape that the tools return. */
+    public ObjectNode toJson() {
+        ObjectNode json = Json.object()
+                .put("messageId", message.messageId())
+                .put("revision", message.revision().toString())
+                .put("role", message.json().path("role").asText())
+                .put("status", message.json().path("status").asText());
+        ArrayNode rows = json.putArray("parts");
+        parts.forEach(part -> rows.add(part.toJson()));
+        RunFailure failure = message.failure();
+        if (failure != null) {
+            json.putObject("failure")
+                    .put("reasonCode", reasonCodeOf(failure))
+                    .put("retryable", failure.retryable())
+                    .put("message", Failures.shorten(failure.message()));
+        }
+        if (!isComplete()) {
+            json.put("incomplete", true);
+        }
+        if (unavailableParts() > 0) {
+            json.put("unavailableParts", unavailableParts());
+        }
+        if (partsTruncated != null) {
+            json.put("partsTruncated", partsTruncated.wireName());
+            if (!parts.isEmpty()) {
+                json.put(
+                        "partsResumeCursor",
+                        "after:" + parts.get(parts.size() - 1).part().partId());
+            }
+        }
+        return json;
+    }
+
+    static String reasonCodeOf(RunFailure failure) {
+        return REASON_CODE.matcher(failure.reasonCode()).matches() ? failure.reasonCode() : "unknown";
+    }
+
+    boolean hasAllText() {
+        return partsTruncated == null
+                && parts.stream().noneMatch(part -> part.part().kind() == Part.Kind.TEXT && part.unavailable() != null);
+    }
+
+    private int unavailableParts() {
+        return (int) parts.stream().filter(part -> part.unavailable() != null).count();
+    }
+}

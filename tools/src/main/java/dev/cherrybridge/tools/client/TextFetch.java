@@ -1,0 +1,75 @@
+package dev.cherrybridge.tools.client;
+
+import dev.cherrybridge.pool.internal.CallException;
+import dev.cherrybridge.pool.internal.ContentAssembly;
+import dev.cherrybridge.pool.internal.PeerText;
+import dev.cherrybridge.protocol.WireFormatException;
+import dev.cherrybridge.protocol.agent.Content;
+import dev.cherrybridge.protocol.agent.HistoryMethods;
+import dev.cherrybridge.protocol.connection.Hello;
+import dev.cherrybridge.protocol.rpc.RpcFailure;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
+
+/** The text of one part or card, on its way. It is handed over verified, or not at all. */
+interface TextFetch {
+    /** The text cannot be had, for a reason that concerns it alone. */
+    final class Unavailable extends Exception {
+        Unavailable(String why) {
+            super(why, null, false, false);
+        }
+    }
+
+    /** Waits for the text. Content that fails its digest is a {@link CallException.BadReply}. */
+    String await() throws Unavailable, InterruptedException;
+
+    static TextFetch unavailable(String why) {
+        return () -> {
+            throw new Unavailable(why);
+        };
+    }
+
+    /** Starts the fetch of a reference; inline text needs none. */
+    static TextFetch start(Exchange exchange, Hello hello, String sessionId, Content content) {
+        if (!(content instanceof Content.Ref ref)) {
+            return ((Content.Inline) content)::text;
+        }
+        if (isTooLarge(ref)) {
+            return unavailable("It has " + ref.byteLength() + " bytes; text over 32 MiB is not fetched.");
+        }
+        ContentAssembly.Source slices = (offset, maxBytes) -> exchange.start(
+                HistoryMethods.CONTENT,
+                new HistoryMethods.ReadContent(sessionId, ref.contentId(), ref.revision(), offset, maxBytes));
+        int sliceBytes = hello.limits().contentBytes();
+        Supplier<CompletableFuture<byte[]>> assemble =
+                () -> exchange.start(() -> ContentAssembly.fetch(ref, sliceBytes, slices));
+        boolean oneSlice = ref.byteLength().toLong() <= HistoryMethods.MAX_SLICE_BYTES;
+        CompletableFuture<byte[]> bytes = oneSlice
+                ? assemble.get()
+                : exchange.start(() -> ContentGate.PROCESS.run(exchange.connection(), assemble));
+        return () -> verify(exchange, ref, bytes);
+    }
+
+    static boolean isTooLarge(Content.Ref ref) {
+        return ref.byteLength().toLong() > Content.MAX_TEXT_BYTES;
+    }
+
+    private static String verify(Exchange exchange, Content.Ref ref, CompletableFuture<byte[]> bytes)
+            throws Unavailable, InterruptedException {
+        try {
+            return ref.text(exchange.await(bytes));
+        } catch (WireFormatException e) {
+            throw new CallException.BadReply("The desktop's content " + PeerText.brief(ref.contentId())
+                    + " fails its SHA-256 digest or is not UTF-8, so it is not shown. Try again.");
+        } catch (ContentAssembly.Contradiction e) {
+            throw new Unavailable("It changed while it was read: " + e.getMessage() + ".");
+        } catch (Exchange.Expired e) {
+            throw new Unavailable("The deadline passed before it was read.");
+        } catch (CallException.Refused e) {
+            if (e.reason().equals(RpcFailure.RATE_LIMITED) || e.reason().equals(RpcFailure.REVISION_EXPIRED)) {
+                throw e;
+            }
+            throw new Unavailable(e.getMessage() + ".");
+        }
+    }
+}

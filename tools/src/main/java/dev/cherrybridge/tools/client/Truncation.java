@@ -1,0 +1,24 @@
+package dev.cherrybridge.tools.client;
+
+import dev.cherrybridge.protocol.WireEnum;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Says that an answer is not all there is. Immutable.
+ *
+ * @param reason why it stops where it does
+ * @param resumeCursor the token that continues it; null if none could be issued, which never means the end
+ */
+public record Truncation(Reason reason, @Nullable String resumeCursor) {
+    /** Why an answer stops. */
+    public enum Reason implements WireEnum {
+        /** The caller's count was reached. */
+        LIMIT,
+        /** A bound that cannot be raised was reached: 1000 items, or 10,000 parts of one message. */
+        SAFETY_BOUND,
+        /** The messages reached 262,144 characters of JSON. */
+        AGGREGATE_BYTES,
+        /** The time for the answer ran out. */
+        DEADLINE
+    }
+}
