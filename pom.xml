@@ -26,6 +26,7 @@
     <module>tools</module>
     <module>http-adapter</module>
     <module>mcp-adapter</module>
+    <module>bridge</module>
     <module>cli</module>
     <module>contract-tests/fake-cherry</module>
     <module>contract-tests/testkit</module>
