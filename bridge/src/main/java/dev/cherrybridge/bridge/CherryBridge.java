@@ -1,5 +1,6 @@
 package dev.cherrybridge.bridge;
 
+import dev.cherrybridge.http.BridgeApi;
 import dev.cherrybridge.pool.DeviceStore;
 import dev.cherrybridge.pool.Pool;
 import dev.cherrybridge.pool.Scheduler;
@@ -92,6 +93,11 @@ public final class CherryBridge implements AutoCloseable {
     /** Who gets the tools. */
     public ScopePolicy scope() {
         return scope;
+    }
+
+    /** Starts to describe this bridge's HTTP API and settings page. The caller closes what it builds, before this. */
+    public BridgeApi.Builder http() {
+        return BridgeApi.builder(pool, scope);
     }
 
     /** Closes every link and wakes every waiting call. Runs on the desktops go on. Repeatable. */

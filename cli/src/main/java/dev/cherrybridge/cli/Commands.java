@@ -6,6 +6,7 @@ import java.util.List;
 final class Commands {
     static final List<Entry> ALL = List.of(
             // One line a command.
+            new Entry("serve", "serve.ServeCommand"),
             new Entry("scope", "scope.ScopeCommand"),
             new Entry("mesh", "mesh.MeshCommand"),
             new Entry("mcp", "mcp.McpCommand"),

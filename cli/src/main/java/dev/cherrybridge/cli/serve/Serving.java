@@ -1,5 +1,6 @@
 package dev.cherrybridge.cli.serve;
 
+import dev.cherrybridge.bridge.CherryBridge;
 import dev.cherrybridge.cli.CliException;
 import dev.cherrybridge.cli.Invocation;
 import dev.cherrybridge.cli.Profile;
@@ -16,10 +17,7 @@ import dev.cherrybridge.mcp.McpEndpoint;
 import dev.cherrybridge.mcp.internal.McpFailure;
 import dev.cherrybridge.mesh.Mesh;
 import dev.cherrybridge.pool.DeviceStoreException;
-import dev.cherrybridge.pool.Pool;
-import dev.cherrybridge.scope.ScopePolicy;
 import dev.cherrybridge.storage.PrivateFiles;
-import dev.cherrybridge.tools.Toolbox;
 import java.io.IOException;
 import java.net.BindException;
 import java.time.Duration;
@@ -39,9 +37,7 @@ public final class Serving implements AutoCloseable {
 
     private final Invocation invocation;
     private final Terminal terminal;
-    private final Pool pool;
-    private final ScopePolicy scope;
-    private final Toolbox tools;
+    private final CherryBridge bridge;
     private final StopSignal stop = new StopSignal();
 
     /** Closed first, so that streams and waiting calls end while their sockets are still open. */
@@ -50,18 +46,14 @@ public final class Serving implements AutoCloseable {
     private final List<NettyServer> servers = new ArrayList<>();
 
     /** The bridge stays the caller's, to be closed after this. */
-    public Serving(Invocation invocation, Pool pool, ScopePolicy scope, Toolbox tools) {
+    public Serving(Invocation invocation, CherryBridge bridge) {
         this.invocation = invocation;
         this.terminal = invocation.terminal();
-        this.pool = pool;
-        this.scope = scope;
-        this.tools = tools;
+        this.bridge = bridge;
     }
 
     /** Starts every listener, and then says where the first is. Returns its port. */
-    public int start(int port, Profile profile, Optional<Mesh> mesh) throws IOException {
-        invocation.logWarnings();
-        Config config = invocation.config();
+    public int start(Profile profile, Config config, int port, Optional<Mesh> mesh) throws IOException {
         // Unlike an optional feature, a guard that was asked for and cannot be had stops everything.
         Optional<TokenGate> gate = requiresToken(config)
                 ? Optional.of(new TokenGate(mcpProfile(profile).tokenOrCreate(), InstantSource.system()))
@@ -82,9 +74,9 @@ public final class Serving implements AutoCloseable {
     /** Follows the profile until SIGTERM, Ctrl-C or an interrupt. */
     public void awaitStop() {
         stop.await(REFRESH, () -> {
-            scope.refresh();
+            bridge.scope().refresh();
             try {
-                pool.devices();
+                bridge.pool().devices();
             } catch (DeviceStoreException e) {
                 LOG.debug("The devices cannot be read; whoever asks for them is told why");
             }
@@ -107,7 +99,7 @@ public final class Serving implements AutoCloseable {
     }
 
     private Handler api(Optional<TokenGate> gate) {
-        BridgeApi.Builder settings = BridgeApi.builder(pool, scope);
+        BridgeApi.Builder settings = bridge.http();
         gate.ifPresent(guard -> settings.authorizer(guard::admits));
         BridgeApi api = settings.build();
         closeHandlers.add(api::close);
@@ -123,10 +115,10 @@ public final class Serving implements AutoCloseable {
                 return request -> Response.error(404, "not-found", "MCP is switched off in config.yml.");
             }
             McpEndpoint.Builder builder =
-                    McpEndpoint.builder(tools, settings.tokenOrCreate().reveal());
+                    McpEndpoint.builder(bridge.tools(), settings.tokenOrCreate().reveal());
             settings.maxWait().ifPresent(builder::maxWait);
             McpEndpoint endpoint = builder.build();
-            closeHandlers.add(scope.onChange(endpoint::toolsChanged)::close);
+            closeHandlers.add(bridge.scope().onChange(endpoint::toolsChanged)::close);
             closeHandlers.add(endpoint::close);
             return endpoint;
         } catch (McpFailure | IOException e) {

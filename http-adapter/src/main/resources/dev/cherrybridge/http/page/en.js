@@ -41,7 +41,7 @@ export default {
   'state.offline': 'Offline',
   'state.disabled': 'Disabled',
   'state.identity-mismatch': 'Identity changed',
-  'advice.offline': 'Check that Cherry Studio is running with remote access on, at one of these addresses.',
+  'advice.offline': 'There is no connection to this desktop.',
   'advice.revoked': 'The desktop no longer accepts this bridge. Pair it again.',
   'advice.identity-mismatch': 'Another desktop answers at these addresses. If Cherry Studio was reinstalled, pair it again.',
 
