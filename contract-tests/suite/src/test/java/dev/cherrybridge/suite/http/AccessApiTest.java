@@ -168,7 +168,12 @@ class AccessApiTest extends ApiTopic {
         for (int i = 0; i < modules.size(); i++) {
             Wire.Answer module = server.get("/cherry-remote/assets/" + modules.get(i));
             assertThat(module.status()).as(modules.get(i)).isEqualTo(200);
-            Pattern.compile("from '\\./(.+)'").matcher(module.body()).results().map(found -> found.group(1)).filter(name -> !modules.contains(name)).forEach(modules::add);
+            Pattern.compile("from '\\./(.+)'")
+                    .matcher(module.body())
+                    .results()
+                    .map(found -> found.group(1))
+                    .filter(name -> !modules.contains(name))
+                    .forEach(modules::add);
         }
         assertThat(modules).contains("i18n.js", "zh.js");
     }
