@@ -1,0 +1,102 @@
+// A real `serve` in a temporary home, the independent desktop, and the Chromium on PATH.
+import assert from 'node:assert/strict';
+import { execFile, spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { existsSync, mkdirSync, mkdtempSync, realpathSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import path from 'node:path';
+import { createInterface } from 'node:readline';
+import { fileURLToPath } from 'node:url';
+import { promisify } from 'node:util';
+import { chromium } from 'playwright-core';
+
+const LAUNCHER = fileURLToPath(new URL('../../cherry-bridge', import.meta.url));
+
+function start(command, args) {
+  const child = spawn(command, args, { stdio: ['pipe', 'pipe', 'inherit'] });
+  const exited = once(child, 'exit');
+  const lines = createInterface({ input: child.stdout })[Symbol.asyncIterator]();
+  return {
+    child,
+    async line() {
+      const { value, done } = await lines.next();
+      assert(!done, `${command} ended early`);
+      return value;
+    },
+    stop() {
+      child.kill('SIGTERM');
+      return exited;
+    },
+  };
+}
+
+export async function startDesktop() {
+  assert(process.env.CHERRY_INTEROP, 'Set CHERRY_INTEROP to the folder of the interop peers');
+  const { child, line, stop } = start(path.join(process.env.CHERRY_INTEROP, 'run'), ['desktop']);
+  const { port } = JSON.parse(await line());
+  async function ask(cmd, args = {}) {
+    child.stdin.write(`${JSON.stringify({ id: 1, cmd, ...args })}\n`);
+    const answer = JSON.parse(await line());
+    assert(answer.ok, answer.error);
+    return answer;
+  }
+  return { port, ask, stop };
+}
+
+export class Bridge {
+  root = realpathSync(mkdtempSync(path.join(tmpdir(), 'cherry-')));
+  home = path.join(this.root, 'home');
+  #serve;
+  url;
+
+  /** Starts `serve`, on the port that it had if it has run before. */
+  async start() {
+    const port = this.url ? new URL(this.url).port : '0';
+    this.#serve = start(LAUNCHER, ['serve', '--port', port, '--home', this.home]);
+    this.url = /^listening on (http:\/\/127\.0\.0\.1:\d+)$/.exec(await this.#serve.line())[1];
+  }
+
+  stop() {
+    return this.#serve?.stop();
+  }
+
+  /** Runs another process on the same profile. */
+  run(...args) {
+    return promisify(execFile)(LAUNCHER, [...args, '--home', this.home]);
+  }
+
+  async get(route) {
+    return (await fetch(`${this.url}/cherry-remote/api/${route}`)).json();
+  }
+
+  directory(name) {
+    const directory = path.join(this.root, name);
+    mkdirSync(directory, { recursive: true });
+    return directory;
+  }
+
+  async dispose() {
+    await this.stop();
+    rmSync(this.root, { recursive: true });
+  }
+}
+
+export function startBrowser() {
+  const executablePath = process.env.PATH.split(path.delimiter).map((dir) => path.join(dir, 'chromium')).find(existsSync);
+  assert(executablePath, 'Install chromium, and put it on PATH');
+  // No name resolves, so the browser's own background requests stay on this machine.
+  const args = ['--disable-gpu', '--disable-quic', '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1'];
+  return chromium.launch({ executablePath, args });
+}
+
+/** A page in a fresh context. `problems` collects console errors, exceptions, dialogs and requests to other origins. */
+export async function newPage(browser, origin, options = {}) {
+  const page = await browser.newPage({ locale: 'en-US', ...options });
+  const problems = [];
+  page.setDefaultTimeout(20_000);
+  page.on('console', (message) => message.type() === 'error' && problems.push(message.text()));
+  page.on('pageerror', (error) => problems.push(String(error)));
+  page.on('dialog', (dialog) => problems.push(`dialog: ${dialog.message()}`) && dialog.dismiss());
+  page.on('request', (request) => request.url().startsWith(`${origin}/`) || problems.push(`foreign: ${request.url()}`));
+  return { page, problems };
+}
