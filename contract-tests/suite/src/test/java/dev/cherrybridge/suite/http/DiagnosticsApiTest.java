@@ -4,6 +4,9 @@ import static dev.cherrybridge.suite.http.ApiRig.json;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.cherrybridge.tools.client.CherryClient;
+import dev.cherrybridge.tools.client.SendRequest;
+import dev.cherrybridge.tools.client.WaitOptions;
 import java.io.IOException;
 import java.nio.file.Files;
 import org.junit.jupiter.api.Test;
@@ -62,6 +65,20 @@ class DiagnosticsApiTest extends ApiTopic {
                         rig.desktop.identity().text(),
                         "\"" + code + "\"")
                 .doesNotContainIgnoringCase("token");
+    }
+
+    @Test
+    void aFollowedSessionIsListedWithoutItsText() throws Exception {
+        String id = rig.admit();
+        rig.desktop.contents().addSession("chat");
+        new CherryClient(rig.pool).desktop(id).send(SendRequest.of("chat", "private words"), WaitOptions.DEFAULT);
+
+        Wire.Answer report = rig.get("/diagnostics");
+
+        assertThat(report.json().at("/sessions/0/deviceId").asText()).isEqualTo(id);
+        assertThat(report.json().at("/sessions/0/cursor/sessionId").asText()).isEqualTo("chat");
+        assertThat(report.json().at("/stats/subscriptions").asInt()).isEqualTo(1);
+        assertThat(report.body()).doesNotContain("private words");
     }
 
     @Test
