@@ -25,5 +25,10 @@
       <groupId>dev.cherrybridge</groupId>
       <artifactId>cherry-bridge-transport-noise</artifactId>
     </dependency>
+    <dependency>
+      <groupId>org.jmdns</groupId>
+      <artifactId>jmdns</artifactId>
+      <version>3.6.5</version>
+    </dependency>
   </dependencies>
 </project>

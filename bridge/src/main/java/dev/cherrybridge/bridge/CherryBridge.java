@@ -2,6 +2,7 @@ package dev.cherrybridge.bridge;
 
 import dev.cherrybridge.http.BridgeApi;
 import dev.cherrybridge.pool.DeviceStore;
+import dev.cherrybridge.pool.Discovery;
 import dev.cherrybridge.pool.Pool;
 import dev.cherrybridge.pool.Scheduler;
 import dev.cherrybridge.pool.archive.FileDeviceStore;
@@ -44,6 +45,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class CherryBridge implements AutoCloseable {
     private final LazyDialer ownDialer;
+    private final MdnsDiscovery mdns = new MdnsDiscovery();
     private final Pool pool;
     private final CherryClient client;
     private final ScopePolicy scope;
@@ -54,6 +56,9 @@ public final class CherryBridge implements AutoCloseable {
         Dialer given = builder.dialer;
         this.ownDialer = new LazyDialer(builder.dialerFactory(store));
         Pool.Builder settings = Pool.builder(given != null ? () -> given : ownDialer, store);
+        if (builder.mdns) {
+            settings.discovery(mdns);
+        }
         builder.poolSettings.forEach(setting -> setting.accept(settings));
         this.pool = settings.build();
         this.client = new CherryClient(pool);
@@ -105,6 +110,7 @@ public final class CherryBridge implements AutoCloseable {
     public void close() {
         pool.close();
         ownDialer.close();
+        mdns.close();
     }
 
     private static dev.cherrybridge.scope.Caller forScope(Caller caller) {
@@ -127,6 +133,7 @@ public final class CherryBridge implements AutoCloseable {
         private @Nullable ScopePolicy scope;
         private @Nullable String trustedCa;
         private boolean rejectUnauthorized = true;
+        private boolean mdns;
 
         private Builder() {}
 
@@ -176,6 +183,17 @@ public final class CherryBridge implements AutoCloseable {
         public Builder wsTlsRejectUnauthorized(boolean reject) {
             this.rejectUnauthorized = reject;
             return this;
+        }
+
+        /** Whether a desktop whose addresses all fail is looked for by mDNS. Off unless set, as it sends multicast. */
+        public Builder discovery(boolean enabled) {
+            this.mdns = enabled;
+            return this;
+        }
+
+        /** Looks for such a desktop in the caller's own way, in place of mDNS. */
+        public Builder discovery(Discovery finder) {
+            return withPool(pool -> pool.discovery(finder));
         }
 
         /** See {@link Pool.Builder#rateBudgetPerSecond}. */

@@ -13,6 +13,7 @@ public final class Bridges {
         Config config = invocation.config();
         CherryBridge.Builder builder =
                 CherryBridge.builder().dataDir(config.dataDir()).perSessionCacheBytes(config.perSessionCacheBytes());
+        builder.discovery(config.root().bool("discovery").orElse(true));
         config.rateBudgetPerSecond().ifPresent(builder::rateBudgetPerSecond);
         config.wsTls().ifPresent(tls -> {
             builder.wsTlsRejectUnauthorized(tls.rejectUnauthorized());

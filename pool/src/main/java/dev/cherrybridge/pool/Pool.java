@@ -47,7 +47,8 @@ public final class Pool implements AutoCloseable {
                 new PoolThreads(builder.executor, builder.scheduler),
                 builder.random,
                 builder.rateBudget,
-                builder.eventBufferBytes);
+                builder.eventBufferBytes,
+                builder.discovery);
         this.connections = new Connections(environment, builder.store);
         this.pairings = new Pairings(environment, connections);
     }
@@ -249,6 +250,7 @@ public final class Pool implements AutoCloseable {
         private Supplier<RandomGenerator> random = SplittableRandom::new;
         private @Nullable Executor executor;
         private @Nullable Scheduler scheduler;
+        private @Nullable Discovery discovery;
 
         private Builder(Supplier<Dialer> dialer, DeviceStore store) {
             this.dialer = dialer;
@@ -272,6 +274,12 @@ public final class Pool implements AutoCloseable {
         /** Runs connections and callbacks on the caller's threads, which must not be an event loop. Never shut down. */
         public Builder executor(Executor executor) {
             this.executor = executor;
+            return this;
+        }
+
+        /** Looks for a desktop whose addresses all fail. Unless it is set, nothing is looked for. */
+        public Builder discovery(Discovery finder) {
+            this.discovery = finder;
             return this;
         }
 

@@ -30,6 +30,33 @@ public final class Addresses {
                 forgotten);
     }
 
+    /**
+     * Takes in an address at which the desktop has proved itself. A desktop has one port, so a known host that answers on
+     * another moves all plain hosts that shared its old one. A host behind a TLS proxy stays as it was set up.
+     */
+    static Device rediscovered(Device device, Endpoint found) {
+        Endpoint known = device.endpoints().stream()
+                .filter(each -> contains(List.of(each.host()), found.host()))
+                .findFirst()
+                .orElse(null);
+        if (known == null || known.secure()) {
+            return learn(device, List.of(found));
+        }
+        return new Device(
+                device.deviceId(),
+                device.displayName(),
+                device.endpoints().stream()
+                        .map(each -> !each.secure() && each.port() == known.port()
+                                ? Endpoint.ws(each.host(), found.port())
+                                : each)
+                        .toList(),
+                device.port() == known.port() ? found.port() : device.port(),
+                device.identity(),
+                device.grants(),
+                device.enabled(),
+                device.forgottenHosts());
+    }
+
     /** Appends the hosts that are neither known nor forgotten, while there is room. It changes no entry. */
     static Device learn(Device device, List<Endpoint> offered) {
         List<Endpoint> endpoints = new ArrayList<>(device.endpoints());

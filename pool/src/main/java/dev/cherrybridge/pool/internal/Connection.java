@@ -16,12 +16,12 @@ import dev.cherrybridge.protocol.connection.Hello;
 import dev.cherrybridge.protocol.events.SubscriptionMethods;
 import dev.cherrybridge.protocol.rpc.Notification;
 import java.time.Duration;
-import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -34,7 +34,8 @@ public final class Connection {
     interface Observer {
         void onStatus(DeviceStatus status);
 
-        void onAdvertised(Device device, List<Endpoint> endpoints);
+        /** The device has addresses to add or to correct. */
+        void onAddresses(Device device, UnaryOperator<Device> change);
     }
 
     private final SerialExecutor owner;
@@ -168,8 +169,14 @@ public final class Connection {
                 // Nothing waits for this, and a failure only means that nothing is learned.
                 Device device = status.device();
                 link.request(Lane.CONTROL, ConnectionMethods.ENDPOINTS, Capability.AGENT)
-                        .thenAccept(advertised -> observer.onAdvertised(device, advertised.usable(device.identity())));
+                        .thenApply(advertised -> advertised.usable(device.identity()))
+                        .thenAccept(usable -> observer.onAddresses(device, stored -> Addresses.learn(stored, usable)));
             }
+        }
+
+        @Override
+        public void onRediscovered(Endpoint endpoint) {
+            observer.onAddresses(status.device(), stored -> Addresses.rediscovered(stored, endpoint));
         }
 
         @Override

@@ -7,7 +7,6 @@ import dev.cherrybridge.pool.DeviceStore;
 import dev.cherrybridge.pool.DeviceStoreException;
 import dev.cherrybridge.pool.PoolDiagnostics;
 import dev.cherrybridge.protocol.Dialer;
-import dev.cherrybridge.protocol.Endpoint;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -197,15 +196,15 @@ public final class Connections {
         }
 
         @Override
-        public void onAdvertised(Device device, List<Endpoint> endpoints) {
-            if (!endpoints.isEmpty()) {
-                learning.execute(() -> learn(device, endpoints));
+        public void onAddresses(Device device, UnaryOperator<Device> edit) {
+            if (!edit.apply(device).equals(device)) {
+                learning.execute(() -> learn(device, edit));
             }
         }
 
-        private void learn(Device device, List<Endpoint> endpoints) {
+        private void learn(Device device, UnaryOperator<Device> edit) {
             UnaryOperator<List<Device>> change = devices -> devices.stream()
-                    .map(each -> each.identity().equals(device.identity()) ? Addresses.learn(each, endpoints) : each)
+                    .map(each -> each.identity().equals(device.identity()) ? edit.apply(each) : each)
                     .toList();
             try {
                 List<Device> current = load();

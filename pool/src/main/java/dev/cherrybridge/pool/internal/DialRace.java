@@ -6,6 +6,7 @@ import dev.cherrybridge.protocol.Endpoint;
 import dev.cherrybridge.protocol.PeerId;
 import dev.cherrybridge.protocol.RecordChannel;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
@@ -49,7 +50,7 @@ final class DialRace {
         this.owner = owner;
         this.dialer = dialer;
         this.pin = pin;
-        this.attempts = endpoints.stream().map(Attempt::new).toList();
+        this.attempts = new ArrayList<>(endpoints.stream().map(Attempt::new).toList());
         this.stagger = new Alarm(owner);
         this.turn = new Alarm(owner);
         this.deadline = new Alarm(owner);
@@ -63,6 +64,15 @@ final class DialRace {
         });
         advance();
         return result;
+    }
+
+    /** Lets a further address join at once, unless the race is over. */
+    void add(Endpoint endpoint) {
+        if (deadline.isSet() && attempts.stream().noneMatch(attempt -> attempt.endpoint.equals(endpoint))) {
+            Attempt late = new Attempt(endpoint);
+            attempts.add(late);
+            late.connect();
+        }
     }
 
     /** Closes every socket that has not won. The result then never completes. */

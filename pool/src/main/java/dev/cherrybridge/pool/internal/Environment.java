@@ -1,9 +1,11 @@
 package dev.cherrybridge.pool.internal;
 
+import dev.cherrybridge.pool.Discovery;
 import dev.cherrybridge.protocol.Dialer;
 import java.util.OptionalInt;
 import java.util.function.Supplier;
 import java.util.random.RandomGenerator;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What all connections and pairings of one pool have in common.
@@ -16,4 +18,5 @@ public record Environment(
         PoolThreads threads,
         Supplier<RandomGenerator> random,
         OptionalInt rateBudget,
-        long eventBufferBytes) {}
+        long eventBufferBytes,
+        @Nullable Discovery discovery) {}

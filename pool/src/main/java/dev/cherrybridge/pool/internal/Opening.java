@@ -57,6 +57,10 @@ final class Opening {
                 });
     }
 
+    void add(Endpoint endpoint) {
+        race.add(endpoint);
+    }
+
     void abandon() {
         race.stop();
         slow.cancel();

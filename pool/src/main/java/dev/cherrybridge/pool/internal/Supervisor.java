@@ -15,6 +15,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.OptionalInt;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -26,6 +27,8 @@ final class Supervisor {
 
         void onConnected(Link link);
 
+        void onRediscovered(Endpoint endpoint);
+
         void onNotification(Notification notification);
 
         void onDisconnected();
@@ -33,7 +36,10 @@ final class Supervisor {
 
     private static final Logger LOG = LoggerFactory.getLogger(Supervisor.class);
     private static final String SWITCHED_OFF = "It is disabled. Enable it on the settings page.";
+    private static final String MISMATCH = "Every address answers with another identity than the paired one. If "
+            + "Cherry Studio was reinstalled, pair again; if its address changed, edit the device's hosts.";
     private static final Duration CALLER_PATIENCE = Duration.ofSeconds(5);
+    private static final Duration TIME_TO_BE_FOUND = Duration.ofSeconds(2);
     private static final Duration DIAL_SPACING = Duration.ofSeconds(2);
     // Pairing again from another process can leave the stored record as it was, so a later call may ask once more.
     private static final Duration ASK_AGAIN_AFTER_REFUSAL = Duration.ofMinutes(2);
@@ -47,6 +53,7 @@ final class Supervisor {
     private final Observer observer;
     private final Backoff backoff;
     private final Alarm redial;
+    private final Finder finder;
     private final Waiters<Link> callers;
     private final Waiters<Boolean> pauses;
 
@@ -68,6 +75,7 @@ final class Supervisor {
         this.budget = environment.rateBudget();
         this.backoff = new Backoff(environment.random().get());
         this.redial = new Alarm(owner);
+        this.finder = new Finder(owner, environment.discovery(), this::dialFound);
         this.callers = new Waiters<>(owner);
         this.pauses = new Waiters<>(owner);
         this.observer = observer;
@@ -121,7 +129,9 @@ final class Supervisor {
                 && next.endpoints().subList(0, known).equals(previous.endpoints());
         boolean same = previous.enabled() == next.enabled()
                 && previous.identity().equals(next.identity())
-                && (link != null ? onlyAdded : previous.endpoints().equals(next.endpoints()));
+                && (link != null
+                        ? onlyAdded || isRediscovery(previous, next)
+                        : previous.endpoints().equals(next.endpoints()));
         if (closed || (same && !rebuild)) {
             return;
         }
@@ -147,6 +157,10 @@ final class Supervisor {
             return;
         }
         link = adopted;
+        if (finder.found().contains(opened.endpoint())) {
+            observer.onRediscovered(opened.endpoint());
+        }
+        finder.stop();
         lastGood = opened.endpoint();
         failedDialStartedAt = null;
         needsPairing = false;
@@ -182,11 +196,13 @@ final class Supervisor {
     private void dial() {
         redial.cancel();
         long startedAt = owner.clock().nanoTime();
-        List<Endpoint> order = device.endpoints().stream()
+        List<Endpoint> order = Stream.concat(finder.found().stream(), device.endpoints().stream())
+                .distinct()
                 .sorted(Comparator.comparing(endpoint -> !endpoint.equals(lastGood)))
                 .toList();
         Opening attempt = new Opening(owner, dialer, order, device.identity(), budget);
         opening = attempt;
+        finder.dialling(device);
         moveTo(DeviceState.CONNECTING, problem);
         attempt.run(this::authenticate).whenComplete((opened, error) -> {
             if (!attempt.equals(opening)) {
@@ -202,7 +218,22 @@ final class Supervisor {
         });
     }
 
+    private void dialFound(Endpoint endpoint) {
+        if (opening != null) {
+            opening.add(endpoint);
+        } else {
+            halted = false;
+            dial();
+        }
+    }
+
+    private boolean isRediscovery(Device previous, Device next) {
+        return lastGood != null
+                && Addresses.rediscovered(previous, lastGood).endpoints().equals(next.endpoints());
+    }
+
     private CompletableFuture<?> authenticate(Link greeted) {
+        finder.answered();
         return greeted.request(
                         Lane.CONTROL,
                         ConnectionMethods.AUTHENTICATE,
@@ -215,12 +246,18 @@ final class Supervisor {
     }
 
     private void failed(Throwable cause) {
+        finder.answered();
+        boolean searching = cause instanceof Unreachable && finder.search(device);
         if (cause instanceof Unreachable unreachable && unreachable.isWrongIdentityEverywhere()) {
-            halt(
-                    DeviceState.IDENTITY_MISMATCH,
-                    true,
-                    "Every address answers with another identity than the paired one. If Cherry Studio was "
-                            + "reinstalled, pair again; if its address changed, edit the device's hosts.");
+            Runnable halt = () -> halt(DeviceState.IDENTITY_MISMATCH, true, MISMATCH);
+            if (searching) {
+                // Another desktop may have been given the address, so callers wait a moment for ours to be found.
+                needsPairing = true;
+                moveTo(DeviceState.IDENTITY_MISMATCH, MISMATCH);
+                redial.set(TIME_TO_BE_FOUND, halt);
+            } else {
+                halt.run();
+            }
         } else if (cause instanceof NoGrant
                 || CallException.hasReason(cause, RpcFailure.UNAUTHENTICATED)
                 || CallException.hasReason(cause, RpcFailure.GRANT_REVOKED)) {
@@ -250,6 +287,7 @@ final class Supervisor {
     }
 
     private void disconnect(String why) {
+        finder.stop();
         redial.cancel();
         Opening attempt = opening;
         Link current = link;
