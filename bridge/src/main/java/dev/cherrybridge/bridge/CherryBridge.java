@@ -13,6 +13,7 @@ import dev.cherrybridge.scope.Scope;
 import dev.cherrybridge.scope.ScopePolicy;
 import dev.cherrybridge.scope.ScopeStore;
 import dev.cherrybridge.scope.WorkspaceRegistry;
+import dev.cherrybridge.tools.ApprovalPolicy;
 import dev.cherrybridge.tools.Caller;
 import dev.cherrybridge.tools.Tool;
 import dev.cherrybridge.tools.Toolbox;
@@ -65,7 +66,7 @@ public final class CherryBridge implements AutoCloseable {
         this.scope = builder.scope != null
                 ? builder.scope
                 : new ScopePolicy(ScopeStore.inMemory(Scope.NOBODY), WorkspaceRegistry.of());
-        List<Tool> all = new ArrayList<>(CherryTools.standard(client));
+        List<Tool> all = new ArrayList<>(CherryTools.standard(client, builder.approvals));
         all.addAll(builder.tools);
         this.tools = new Toolbox(all, caller -> scope.allows(forScope(caller)));
     }
@@ -134,6 +135,7 @@ public final class CherryBridge implements AutoCloseable {
         private @Nullable String trustedCa;
         private boolean rejectUnauthorized = true;
         private boolean mdns;
+        private ApprovalPolicy approvals = ApprovalPolicy.allow();
 
         private Builder() {}
 
@@ -164,6 +166,12 @@ public final class CherryBridge implements AutoCloseable {
         /** Decides who gets the tools. Unless it is set, only {@link Caller.Owner} does. */
         public Builder scope(ScopePolicy policy) {
             this.scope = policy;
+            return this;
+        }
+
+        /** Decides whether a tool call may approve a card. Unless it is set, every one may. */
+        public Builder approvals(ApprovalPolicy policy) {
+            this.approvals = policy;
             return this;
         }
 

@@ -1,6 +1,7 @@
 package dev.cherrybridge.cli;
 
 import dev.cherrybridge.bridge.CherryBridge;
+import dev.cherrybridge.cli.config.Approvals;
 import dev.cherrybridge.cli.config.Config;
 import java.io.IOException;
 
@@ -14,6 +15,7 @@ public final class Bridges {
         CherryBridge.Builder builder =
                 CherryBridge.builder().dataDir(config.dataDir()).perSessionCacheBytes(config.perSessionCacheBytes());
         builder.discovery(config.root().bool("discovery").orElse(true));
+        builder.approvals(Approvals.of(config).policy());
         config.rateBudgetPerSecond().ifPresent(builder::rateBudgetPerSecond);
         config.wsTls().ifPresent(tls -> {
             builder.wsTlsRejectUnauthorized(tls.rejectUnauthorized());

@@ -71,9 +71,10 @@ final class ToolMethods implements AutoCloseable {
         }
         JsonNode arguments =
                 params.hasNonNull("arguments") ? params.get("arguments") : JsonNodeFactory.instance.objectNode();
+        ToolContext asking = Elicitation.offer(session, client);
         ToolContext context = JsonRpc.id(params.at("/_meta/progressToken"))
-                .map(token -> session.withProgress(new ProgressRelay(client, token)))
-                .orElse(session);
+                .map(token -> asking.withProgress(new ProgressRelay(client, token)))
+                .orElse(asking);
         return Mono.create(sink -> {
             try {
                 Future<?> running = threads.submit(() -> run(params.get("name").asText(), arguments, context, sink));

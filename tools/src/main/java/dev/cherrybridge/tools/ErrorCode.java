@@ -38,6 +38,8 @@ public enum ErrorCode {
     INVALID_RESPONSE(true),
     /** The session has no such card. */
     UNKNOWN_INTERACTION(true),
+    /** The owner's policy, or the person who was asked, kept an approval from the desktop. */
+    APPROVAL_REFUSED(true),
     /** Nothing is running that could be cancelled. */
     NO_ACTIVE_EXECUTION(true),
     /** Another run is active. */

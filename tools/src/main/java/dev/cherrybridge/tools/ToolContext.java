@@ -11,6 +11,7 @@ public final class ToolContext {
     // Set only on a copy that no one else has seen yet.
     private Consumer<Progress> progress = news -> {};
     private @Nullable Duration maxWait;
+    private @Nullable Confirmer confirmer;
     private boolean historyOnTimeout = true;
 
     private ToolContext(Caller caller) {
@@ -43,6 +44,18 @@ public final class ToolContext {
         return copy;
     }
 
+    /** Gives the call a way to ask the person at its host, which {@link ApprovalPolicy#ask()} uses. */
+    public ToolContext withConfirmer(Confirmer person) {
+        ToolContext copy = copy();
+        copy.confirmer = person;
+        return copy;
+    }
+
+    /** The way to ask the person at the call's host, if it has one. */
+    public Optional<Confirmer> confirmer() {
+        return Optional.ofNullable(confirmer);
+    }
+
     /** On whose behalf the call runs. */
     public Caller caller() {
         return caller;
@@ -69,6 +82,7 @@ public final class ToolContext {
         ToolContext copy = new ToolContext(caller);
         copy.progress = progress;
         copy.maxWait = maxWait;
+        copy.confirmer = confirmer;
         copy.historyOnTimeout = historyOnTimeout;
         return copy;
     }

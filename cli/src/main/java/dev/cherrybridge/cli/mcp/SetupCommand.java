@@ -5,6 +5,7 @@ import dev.cherrybridge.cli.CliCommand;
 import dev.cherrybridge.cli.CliException;
 import dev.cherrybridge.cli.Environment;
 import dev.cherrybridge.cli.Invocation;
+import dev.cherrybridge.cli.config.Approvals;
 import dev.cherrybridge.cli.terminal.Terminal;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -27,7 +28,13 @@ final class SetupCommand implements CliCommand {
     }
 
     record Summary(
-            String profile, String endpoint, boolean ok, String registration, JsonNode mcpServers, List<String> next) {}
+            String profile,
+            String endpoint,
+            String approvals,
+            boolean ok,
+            String registration,
+            JsonNode mcpServers,
+            List<String> next) {}
 
     @Option(
             names = "--agent",
@@ -68,6 +75,7 @@ final class SetupCommand implements CliCommand {
         Summary summary = new Summary(
                 mcp.profile().name(),
                 endpoint,
+                Approvals.of(invocation.config()).explanation(),
                 !outcome.failed(),
                 outcome.report().stripTrailing() + (patch == null ? "" : "\n" + DSH_LIMIT.formatted(directory)),
                 registrar.mcpServers(),
@@ -112,7 +120,8 @@ final class SetupCommand implements CliCommand {
     }
 
     private static void print(Terminal terminal, Summary summary) {
-        terminal.println("Profile:  " + summary.profile() + "\nEndpoint: " + summary.endpoint() + "\n");
+        terminal.println("Profile:  " + summary.profile() + "\nEndpoint: " + summary.endpoint() + "\nApprovals: "
+                + summary.approvals() + "\n");
         terminal.println(summary.registration() + "\n\nWhat remains:");
         for (int step = 0; step < summary.next().size(); step++) {
             terminal.println("  " + (step + 1) + ". " + summary.next().get(step));

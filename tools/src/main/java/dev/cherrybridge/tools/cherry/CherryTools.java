@@ -1,5 +1,6 @@
 package dev.cherrybridge.tools.cherry;
 
+import dev.cherrybridge.tools.ApprovalPolicy;
 import dev.cherrybridge.tools.Tool;
 import dev.cherrybridge.tools.client.CherryClient;
 import java.util.List;
@@ -9,7 +10,7 @@ public final class CherryTools {
     private CherryTools() {}
 
     /** The fourteen standard tools, in the order in which a model needs them. They borrow {@code client}. */
-    public static List<Tool> standard(CherryClient client) {
+    public static List<Tool> standard(CherryClient client, ApprovalPolicy approvals) {
         return List.of(
                 new DevicesTool(client),
                 new AgentsTool(client),
@@ -21,7 +22,7 @@ public final class CherryTools {
                 new SendTool(client),
                 new WaitTool(client),
                 new InteractionsTool(client),
-                new RespondTool(client),
+                new RespondTool(client, approvals),
                 new CancelTool(client),
                 new PairTool(client),
                 new UnpairTool(client));

@@ -4,6 +4,8 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.cherrybridge.protocol.agent.CardResponse;
 import dev.cherrybridge.protocol.internal.Json;
+import dev.cherrybridge.tools.ApprovalPolicy;
+import dev.cherrybridge.tools.ApprovalRequest;
 import dev.cherrybridge.tools.Arguments;
 import dev.cherrybridge.tools.CherryException;
 import dev.cherrybridge.tools.ErrorCode;
@@ -12,14 +14,16 @@ import dev.cherrybridge.tools.Tool;
 import dev.cherrybridge.tools.ToolContext;
 import dev.cherrybridge.tools.ToolDefinition;
 import dev.cherrybridge.tools.ToolResult;
+import dev.cherrybridge.tools.client.CardCheck;
 import dev.cherrybridge.tools.client.CherryClient;
-import dev.cherrybridge.tools.client.CommandResult;
+import dev.cherrybridge.tools.client.Desktop;
 import java.util.LinkedHashMap;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 
 /** {@code cherry_respond}. */
-record RespondTool(CherryClient client) implements Tool {
+record RespondTool(CherryClient client, ApprovalPolicy approvals) implements Tool {
     private static final Parameter<String> INTERACTION = Parameter.text(
                     "interactionId", "A card from a wait answer or from cherry_interactions.")
             .required();
@@ -50,13 +54,32 @@ record RespondTool(CherryClient client) implements Tool {
 
     @Override
     public ToolResult call(Arguments arguments, ToolContext context) throws InterruptedException {
-        CommandResult result = client.desktop(arguments.get(Common.DEVICE))
-                .respond(
-                        arguments.get(Common.SESSION),
-                        arguments.get(INTERACTION),
-                        responseOf(arguments),
-                        Common.commandId(arguments));
-        return ToolResult.of(Results.receipt(result));
+        Desktop desktop = client.desktop(arguments.get(Common.DEVICE));
+        String sessionId = arguments.get(Common.SESSION);
+        String interactionId = arguments.get(INTERACTION);
+        CardResponse response = responseOf(arguments);
+        CardCheck guard =
+                card -> enforce(approvals.review(new ApprovalRequest(desktop.device(), sessionId, card), context));
+        return ToolResult.of(Results.receipt(
+                response instanceof CardResponse.Approve
+                        ? desktop.approveIf(sessionId, interactionId, guard, Common.commandId(arguments))
+                        : desktop.respond(sessionId, interactionId, response, Common.commandId(arguments))));
+    }
+
+    private static void enforce(ApprovalPolicy.Verdict verdict) {
+        String why = switch (verdict) {
+            case ALLOWED -> null;
+            case FORBIDDEN -> "The owner lets no model approve a card.";
+            case DECLINED -> "The user was asked, and did not confirm. Do not ask again.";
+            case UNCONFIRMABLE ->
+                "An approval needs a person's confirmation, and this card cannot be shown to one here.";
+        };
+        if (why != null) {
+            throw new CherryException(
+                    ErrorCode.APPROVAL_REFUSED,
+                    why + " The card is unchanged: deny it, or leave it to the user on the desktop.",
+                    json -> json.put("reason", verdict.name().toLowerCase(Locale.ROOT)));
+        }
     }
 
     private static ObjectNode responseSchema() {

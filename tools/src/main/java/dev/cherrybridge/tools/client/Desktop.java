@@ -149,7 +149,14 @@ public final class Desktop {
     public CommandResult respond(
             String sessionId, String interactionId, CardResponse response, @Nullable String commandId)
             throws InterruptedException {
-        return run(exchange -> RunControl.respond(exchange, sessionId, interactionId, response, commandId));
+        return run(exchange -> RunControl.respond(exchange, sessionId, interactionId, response, commandId, null));
+    }
+
+    /** Approves a card once {@code check} has seen it with its input. The approval holds for that version alone. */
+    public CommandResult approveIf(String sessionId, String interactionId, CardCheck check, @Nullable String commandId)
+            throws InterruptedException {
+        return run(exchange ->
+                RunControl.respond(exchange, sessionId, interactionId, new CardResponse.Approve(), commandId, check));
     }
 
     /** Stops the live run, which must be the expected one. */

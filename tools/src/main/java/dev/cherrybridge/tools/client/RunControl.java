@@ -24,17 +24,21 @@ final class RunControl {
             String sessionId,
             String interactionId,
             CardResponse response,
-            @Nullable String commandId)
+            @Nullable String commandId,
+            @Nullable CardCheck check)
             throws InterruptedException {
         JsonNode arguments = Json.array().add(interactionId).add(checked(response));
         return new Commands<>(
                         exchange, CommandMethods.RESPOND, CommandMethods.Respond.class, commandId, sessionId, arguments)
                 .run(id -> {
-                    Interaction current = new Cards(exchange, sessionId)
-                            .find(interactionId)
+                    Cards cards = new Cards(exchange, sessionId);
+                    Interaction current = cards.find(interactionId)
                             .orElseThrow(() -> new CherryException(
                                     ErrorCode.UNKNOWN_INTERACTION,
                                     "This session has no card with that interactionId. List its cards again."));
+                    if (check != null) {
+                        check.check(cards.details(current));
+                    }
                     return CommandMethods.Respond.to(current.card(), id, sessionId, response);
                 });
     }
