@@ -18,6 +18,11 @@
 
   <dependencies>
     <dependency>
+      <groupId>com.google.zxing</groupId>
+      <artifactId>core</artifactId>
+      <version>3.5.4</version>
+    </dependency>
+    <dependency>
       <groupId>dev.cherrybridge</groupId>
       <artifactId>cherry-bridge-tools</artifactId>
     </dependency>

@@ -3,11 +3,20 @@ package dev.cherrybridge.cli;
 import dev.cherrybridge.bridge.CherryBridge;
 import dev.cherrybridge.cli.config.Approvals;
 import dev.cherrybridge.cli.config.Config;
+import dev.cherrybridge.cli.mesh.ProfileMesh;
+import dev.cherrybridge.tools.mesh.MeshTools;
 import java.io.IOException;
+import org.jspecify.annotations.Nullable;
 
 /** Turns a profile's settings into a bridge's. */
 public final class Bridges {
     private Bridges() {}
+
+    /** As {@link #builder(Invocation)}, with the tools of the profile's mesh if it has one. The caller closes that. */
+    public static CherryBridge.Builder builder(Invocation invocation, @Nullable ProfileMesh mesh) throws IOException {
+        CherryBridge.Builder builder = builder(invocation);
+        return mesh == null ? builder : builder.addTools(MeshTools.of(mesh.mesh()));
+    }
 
     /** A builder for the selected profile. A command adds what it alone needs, builds, and closes the bridge. */
     public static CherryBridge.Builder builder(Invocation invocation) throws IOException {

@@ -7,6 +7,18 @@ final class Commands {
     static final List<Entry> ALL = List.of(
             // One line a command.
             new Entry("serve", "serve.ServeCommand"),
+            new Entry("demo", "demo.DemoCommand"),
+            new Entry("pair", "everyday.PairCommand"),
+            new Entry("unpair", "everyday.UnpairCommand"),
+            new Entry("devices", "everyday.DevicesCommand"),
+            new Entry("agents", "everyday.AgentsCommand"),
+            new Entry("sessions", "everyday.SessionsCommand"),
+            new Entry("read", "everyday.ReadCommand"),
+            new Entry("send", "everyday.SendCommand"),
+            new Entry("ask", "everyday.AskCommand"),
+            new Entry("call", "everyday.CallCommand"),
+            new Entry("tools", "everyday.ToolsCommand"),
+            new Entry("check", "check.CheckCommand"),
             new Entry("scope", "scope.ScopeCommand"),
             new Entry("mesh", "mesh.MeshCommand"),
             new Entry("mcp", "mcp.McpCommand"),

@@ -1,12 +1,16 @@
 package dev.cherrybridge.cli;
 
 import dev.cherrybridge.cli.config.Config;
+import dev.cherrybridge.cli.terminal.SafeText;
+import dev.cherrybridge.cli.terminal.ShellWords;
 import dev.cherrybridge.cli.terminal.Terminal;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** One run of a command: its surroundings, the global options, and the profile that they select. Thread-safe. */
@@ -58,6 +62,19 @@ public final class Invocation implements AutoCloseable {
     /** The absolute path of the directory that holds the profiles. It may not exist yet. */
     public Path home() {
         return Profile.home(environment, options.home);
+    }
+
+    /** A command for the user to paste, which selects the same profile as this one. */
+    public String commandLine(String... words) {
+        List<String> all = new ArrayList<>(List.of("cherry-bridge"));
+        all.addAll(List.of(words));
+        if (options.home != null) {
+            all.addAll(List.of("--home", home().toString()));
+        }
+        if (options.profile != null) {
+            all.addAll(List.of("--profile", options.profile));
+        }
+        return SafeText.line(all.stream().map(ShellWords::quote).collect(Collectors.joining(" ")));
     }
 
     /** The selected profile, which is made if this is its first use. */

@@ -3,6 +3,7 @@ package dev.cherrybridge.cli.mcp;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.TextNode;
+import dev.cherrybridge.cli.terminal.ShellWords;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -15,11 +16,7 @@ record Launch(String command, List<String> args) {
 
     /** For a POSIX shell. */
     String shellLine() {
-        return words().stream().map(Launch::shellWord).collect(Collectors.joining(" "));
-    }
-
-    static String shellWord(String word) {
-        return word.matches("[A-Za-z0-9_./:@+,-]+") ? word : "'" + word.replace("'", "'\\''") + "'";
+        return words().stream().map(ShellWords::quote).collect(Collectors.joining(" "));
     }
 
     /** A JSON string, which YAML and TOML read alike. */

@@ -6,6 +6,7 @@ import dev.cherrybridge.cli.Environment;
 import dev.cherrybridge.cli.Profile;
 import dev.cherrybridge.cli.config.Config;
 import dev.cherrybridge.cli.config.Section;
+import dev.cherrybridge.cli.terminal.ShellWords;
 import dev.cherrybridge.mcp.internal.McpFailure;
 import dev.cherrybridge.mcp.internal.McpFailure.Condition;
 import dev.cherrybridge.mcp.internal.Token;
@@ -175,7 +176,7 @@ public final class McpProfile {
     private static String options(Profile profile, Environment environment) {
         boolean usualHome = home(profile).equals(environment.resolve("~/.cherry-bridge"))
                 && environment.variable("CHERRY_BRIDGE_HOME").isEmpty();
-        return (usualHome ? "" : " --home " + Launch.shellWord(home(profile).toString())) + " --profile "
+        return (usualHome ? "" : " --home " + ShellWords.quote(home(profile).toString())) + " --profile "
                 + profile.name();
     }
 

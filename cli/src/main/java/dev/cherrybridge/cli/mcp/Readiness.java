@@ -1,6 +1,7 @@
 package dev.cherrybridge.cli.mcp;
 
 import dev.cherrybridge.cli.scope.ProfileScope;
+import dev.cherrybridge.cli.terminal.ShellWords;
 import dev.cherrybridge.pool.DeviceStoreException;
 import dev.cherrybridge.pool.archive.FileDeviceStore;
 import dev.cherrybridge.scope.Caller;
@@ -24,6 +25,6 @@ final class Readiness {
     }
 
     static String tickCommand(McpProfile mcp, Path directory) {
-        return mcp.command("scope add " + Launch.shellWord(directory.toString()));
+        return mcp.command("scope add " + ShellWords.quote(directory.toString()));
     }
 }

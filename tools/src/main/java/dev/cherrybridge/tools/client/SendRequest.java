@@ -1,5 +1,7 @@
 package dev.cherrybridge.tools.client;
 
+import dev.cherrybridge.tools.CherryException;
+import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /** A message to an agent. Immutable; each {@code with} method returns a copy. */
@@ -17,6 +19,15 @@ public final class SendRequest {
     /** A message of up to 32,768 characters, under a fresh command id. */
     public static SendRequest of(String sessionId, String text) {
         return new SendRequest(sessionId, text, null);
+    }
+
+    /**
+     * Refuses, without sending anything, text that no session would take.
+     *
+     * @throws CherryException {@code text-empty} or {@code text-too-long}
+     */
+    public static void check(String text) {
+        Sending.check(of(new UUID(0, 0).toString(), text));
     }
 
     /** Sends it under the caller's id. However often that is repeated, from whichever process, there is one run. */

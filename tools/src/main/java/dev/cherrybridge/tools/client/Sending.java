@@ -100,7 +100,7 @@ final class Sending implements Commands.Plan<CommandMethods.Send> {
         return new CommandMethods.Send(commandId, request.sessionId(), request.text(), revision);
     }
 
-    private static void check(SendRequest request) {
+    static void check(SendRequest request) {
         String text = request.text();
         if (Text.isBlank(text)) {
             throw new CherryException(ErrorCode.TEXT_EMPTY, "text is blank. Give the agent something to read.");

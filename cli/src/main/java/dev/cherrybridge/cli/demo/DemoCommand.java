@@ -1,0 +1,87 @@
+package dev.cherrybridge.cli.demo;
+
+import dev.cherrybridge.cli.Cli;
+import dev.cherrybridge.cli.CliCommand;
+import dev.cherrybridge.cli.CliException;
+import dev.cherrybridge.cli.Environment;
+import dev.cherrybridge.cli.Invocation;
+import dev.cherrybridge.cli.terminal.ShellWords;
+import dev.cherrybridge.cli.terminal.Terminal;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+@Command(name = "demo", description = "Pair, send and read against a built-in fake desktop, in a temporary profile.")
+final class DemoCommand implements CliCommand {
+    @Option(names = "--serve", description = "Then stay up with the settings page, until Ctrl-C.")
+    boolean serve;
+
+    @Option(names = "--port", paramLabel = "N", description = "The port for --serve. Default: a free one.")
+    int port;
+
+    @Override
+    public int run(Invocation invocation) throws IOException {
+        Environment real = invocation.environment();
+        Path home = Files.createTempDirectory("cherry-bridge-demo");
+        Thread onSignal = new Thread(() -> remove(home));
+        Runtime.getRuntime().addShutdownHook(onSignal);
+        try (DemoDesktop desktop = new DemoDesktop()) {
+            // Under --serve the first line of stdout is the address, as it is for serve.
+            OutputStream transcript = serve ? real.err() : real.out();
+            tour(environment(real, home, transcript, transcript), desktop);
+            return serve
+                    ? Cli.run(
+                            environment(real, home, real.out(), real.err()), "serve", "--port", Integer.toString(port))
+                    : DONE;
+        } finally {
+            remove(home);
+            Runtime.getRuntime().removeShutdownHook(onSignal);
+        }
+    }
+
+    private static void tour(Environment environment, DemoDesktop desktop) throws IOException {
+        Terminal terminal = new Terminal(environment.in(), environment.out(), environment.err(), false);
+        terminal.println(
+                "This demo's desktop is the built-in fake, on loopback; it is not Cherry Studio. The commands,\nthe encryption and the protocol are the real ones, in a temporary profile.");
+        Files.writeString(environment.resolve("qr-code.txt"), desktop.invite(terminal::println));
+        step(environment, terminal, "pair", "@qr-code.txt");
+        step(environment, terminal, "devices");
+        step(environment, terminal, "ask", "Hello! 你好");
+        step(environment, terminal, "read", desktop.firstSession());
+        terminal.println(
+                "\nWith a real desktop: open Cherry Studio's device connections page, take a screenshot of its\npairing QR code, and run: cherry-bridge pair @screenshot.png");
+    }
+
+    private static void step(Environment environment, Terminal terminal, String... words) {
+        terminal.println(
+                "\n$ cherry-bridge " + Stream.of(words).map(ShellWords::quote).collect(Collectors.joining(" ")));
+        if (Cli.run(environment, words) != DONE) {
+            throw CliException.failed(
+                    "The demo stopped at '" + words[0] + "'. Please report this with the output above.");
+        }
+    }
+
+    private static Environment environment(Environment real, Path home, OutputStream out, OutputStream err) {
+        Map<String, String> variables = new HashMap<>(real.variables());
+        variables.put("CHERRY_BRIDGE_HOME", home.toString());
+        return new Environment(InputStream.nullInputStream(), out, err, variables, home, false);
+    }
+
+    private static void remove(Path home) {
+        try (Stream<Path> files = Files.walk(home)) {
+            files.sorted(Comparator.reverseOrder())
+                    .forEach(file -> file.toFile().delete());
+        } catch (IOException alreadyGone) {
+            // What is left holds only a fake pairing, in a directory that the system clears.
+        }
+    }
+}

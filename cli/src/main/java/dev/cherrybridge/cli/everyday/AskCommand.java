@@ -1,0 +1,93 @@
+package dev.cherrybridge.cli.everyday;
+
+import dev.cherrybridge.bridge.CherryBridge;
+import dev.cherrybridge.cli.Bridges;
+import dev.cherrybridge.cli.CliCommand;
+import dev.cherrybridge.cli.CliException;
+import dev.cherrybridge.cli.Invocation;
+import dev.cherrybridge.cli.terminal.SafeText;
+import dev.cherrybridge.cli.terminal.Table;
+import dev.cherrybridge.cli.terminal.Terminal;
+import dev.cherrybridge.protocol.Sha256;
+import dev.cherrybridge.protocol.agent.Agent;
+import dev.cherrybridge.protocol.agent.Receipt;
+import dev.cherrybridge.tools.client.Desktop;
+import dev.cherrybridge.tools.client.PageRequest;
+import dev.cherrybridge.tools.client.SendRequest;
+import java.io.IOException;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(name = "ask", description = "Start a new session, send a message to it, and stream the reply.")
+final class AskCommand implements CliCommand {
+    private static final int TITLE_CELLS = 60;
+
+    @Parameters(
+            index = "0..*",
+            arity = "1..*",
+            paramLabel = "TEXT",
+            description = "The message, or - to read it from standard input.")
+    List<String> words = List.of();
+
+    @Mixin
+    SendOptions options = new SendOptions();
+
+    @Mixin
+    DeviceOption device = new DeviceOption();
+
+    @Option(
+            names = "--agent",
+            paramLabel = "ID",
+            description = "An id from 'cherry-bridge agents'. Default: the first agent that has a model.")
+    @Nullable
+    String agentId;
+
+    @Option(
+            names = "--workspace",
+            paramLabel = "ID",
+            description = "A workspace that is registered on the desktop. Default: the system workspace.")
+    @Nullable
+    String workspaceId;
+
+    @Override
+    public int run(Invocation invocation) throws IOException, InterruptedException {
+        Terminal terminal = invocation.terminal();
+        try (CherryBridge bridge = Bridges.builder(invocation).build()) {
+            Desktop desktop = device.choose(invocation, bridge);
+            String text = SendOptions.textOf(words, terminal);
+            // Before the session exists, so that a refused message leaves no empty one behind.
+            SendRequest.check(text);
+            String agent = agentId != null ? agentId : firstUsable(desktop, terminal);
+            String createId = options.commandId == null ? null : Sha256.hex(options.commandId + ":create");
+            Receipt receipt = desktop.create(agent, workspaceId, Table.shorten(text, TITLE_CELLS), createId)
+                    .command()
+                    .receipt();
+            String sessionId = receipt.sessionId();
+            if (sessionId == null || receipt.status() != Receipt.Status.APPLIED) {
+                throw CliException.failed("The session was not created. " + Conversation.explain(receipt));
+            }
+            terminal.progress(SafeText.line("New session " + sessionId));
+            int status = options.send(invocation, bridge, desktop, sessionId, text);
+            if (status == DONE && !invocation.json()) {
+                terminal.progress("To go on: " + invocation.commandLine("send", sessionId, "TEXT"));
+            }
+            return status;
+        }
+    }
+
+    private static String firstUsable(Desktop desktop, Terminal terminal) throws InterruptedException {
+        List<Agent> agents = desktop.agents(PageRequest.DEFAULT).items();
+        Agent chosen = agents.stream()
+                .filter(agent -> agent.model() != null)
+                .findFirst()
+                .or(() -> agents.stream().findFirst())
+                .orElseThrow(() -> CliException.failed(AgentsCommand.NONE));
+        terminal.progress("Asking " + Table.shorten(chosen.name(), 40)
+                + (agents.size() > 1 ? "; --agent chooses another." : "."));
+        return chosen.agentId();
+    }
+}

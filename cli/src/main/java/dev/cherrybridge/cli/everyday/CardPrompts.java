@@ -1,0 +1,108 @@
+package dev.cherrybridge.cli.everyday;
+
+import dev.cherrybridge.cli.terminal.SafeText;
+import dev.cherrybridge.cli.terminal.Table;
+import dev.cherrybridge.cli.terminal.Terminal;
+import dev.cherrybridge.protocol.agent.Card;
+import dev.cherrybridge.protocol.agent.CardResponse;
+import dev.cherrybridge.protocol.agent.Question;
+import dev.cherrybridge.protocol.internal.Text;
+import dev.cherrybridge.tools.client.CardDetails;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Puts cards before the person at the terminal. Only an explicit yes approves. */
+final class CardPrompts {
+    private static final Set<String> YES = Set.of("y", "yes");
+    private static final Pattern NUMBERS = Pattern.compile("\\d{1,2}(?:[ ,]+\\d{1,2})*");
+
+    private CardPrompts() {}
+
+    /** The person's response; empty if the input ended first. */
+    static Optional<CardResponse> ask(Terminal terminal, CardDetails details) throws IOException {
+        if (details.inputUnavailable() != null
+                || (details.card().kind() == Card.Kind.QUESTION
+                        && details.questions().isEmpty())) {
+            terminal.progress("\nThe agent asks something that cannot be shown, so it can only be denied here. "
+                    + Objects.toString(details.inputUnavailable(), ""));
+            return terminal.prompt("Press Enter to deny it, or Ctrl-C to leave it to the desktop: ")
+                    .map(line -> new CardResponse.Deny(null));
+        }
+        return details.questions().isEmpty() ? decide(terminal, details) : answer(terminal, details.questions());
+    }
+
+    static boolean saysYes(Terminal terminal, String question) {
+        try {
+            return terminal.prompt(question + " [y/N] ")
+                    .filter(CardPrompts::isYes)
+                    .isPresent();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    private static Optional<CardResponse> decide(Terminal terminal, CardDetails details) throws IOException {
+        String tool = details.card().summary().split(" ", 2)[0];
+        terminal.progress(
+                "\nThe agent asks to run " + Table.shorten(tool, 60) + " with:\n  " + SafeText.line(details.input())
+                        + (details.inputTruncated()
+                                ? "\nThat is only the start of its input; the desktop shows all of it."
+                                : ""));
+        return terminal.prompt("Approve? [y/N] ")
+                .map(line -> isYes(line) ? new CardResponse.Approve() : new CardResponse.Deny(null));
+    }
+
+    private static Optional<CardResponse> answer(Terminal terminal, List<Question> questions) throws IOException {
+        Map<String, String> answers = new LinkedHashMap<>();
+        for (Question question : questions) {
+            terminal.progress("\n" + SafeText.line(question.question()));
+            for (int i = 0; i < question.options().size(); i++) {
+                Question.Option option = question.options().get(i);
+                terminal.progress("  " + (i + 1) + ". "
+                        + SafeText.line(
+                                option.label() + (option.description() == null ? "" : ": " + option.description())));
+            }
+            String choose = question.options().isEmpty()
+                    ? "Your answer"
+                    : (question.multiSelect() ? "Numbers" : "A number") + ", or your own words";
+            Optional<String> line =
+                    terminal.prompt(choose + "; nothing declines: ").map(Text::trim);
+            if (line.isEmpty() || line.get().isEmpty()) {
+                return line.map(nothing -> new CardResponse.Deny(null));
+            }
+            answers.put(question.question(), labelsOf(line.get(), question).orElse(line.get()));
+        }
+        return Optional.of(new CardResponse.Answer(answers));
+    }
+
+    private static Optional<String> labelsOf(String line, Question question) {
+        if (line.length() > 64 || !NUMBERS.matcher(line).matches()) {
+            return Optional.empty();
+        }
+        List<Integer> picked = Stream.of(line.split("[ ,]+", -1))
+                .map(Integer::valueOf)
+                .distinct()
+                .toList();
+        boolean offered = picked.stream()
+                .allMatch(number -> number >= 1 && number <= question.options().size());
+        return offered
+                ? Optional.of(picked.stream()
+                        .map(number -> question.options().get(number - 1).label())
+                        .collect(Collectors.joining(", ")))
+                : Optional.empty();
+    }
+
+    private static boolean isYes(String line) {
+        return YES.contains(Text.trim(line).toLowerCase(Locale.ROOT));
+    }
+}

@@ -1,0 +1,54 @@
+package dev.cherrybridge.cli.everyday;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.cherrybridge.bridge.CherryBridge;
+import dev.cherrybridge.cli.CliCommand;
+import dev.cherrybridge.cli.Invocation;
+import dev.cherrybridge.cli.terminal.Terminal;
+import dev.cherrybridge.protocol.internal.Json;
+import dev.cherrybridge.tools.Caller;
+import dev.cherrybridge.tools.Progress;
+import dev.cherrybridge.tools.ToolContext;
+import dev.cherrybridge.tools.ToolResult;
+import dev.cherrybridge.tools.client.Desktop;
+import java.util.Set;
+
+/** Runs a tool as the profile's owner, and prints exactly its result. */
+final class ToolCalls {
+    private static final Set<String> GOOD_STATUSES = Set.of(
+            "applied", "accepted", "approved", "completed", "cancelled", "idle", "timeout", "awaiting-interaction");
+
+    private ToolCalls() {}
+
+    static ObjectNode arguments(Desktop desktop) {
+        return Json.object().put("device", desktop.device().deviceId());
+    }
+
+    /** Returns the exit status. */
+    static int print(Invocation invocation, CherryBridge bridge, String tool, JsonNode arguments)
+            throws InterruptedException {
+        Terminal terminal = invocation.terminal();
+        ToolContext context = ToolContext.of(new Caller.Owner()).withProgress(news -> {
+            if (news instanceof Progress.VerificationCode pairing) {
+                terminal.progress(LargeDigits.announce(pairing.code()));
+            }
+        });
+        if (terminal.interactive()) {
+            context = context.withConfirmer(request -> CardPrompts.saysYes(terminal, request.question()));
+        }
+        ToolResult result = bridge.tools().call(tool, arguments, context);
+        terminal.json(result.json());
+        return succeeded(tool, result) ? CliCommand.DONE : CliCommand.FAILED;
+    }
+
+    private static boolean succeeded(String tool, ToolResult result) {
+        JsonNode json = result.json();
+        if (result.isError() || json.has("error") || json.path("state").asText().equals("error")) {
+            return false;
+        }
+        return !tool.startsWith("cherry_")
+                || !json.has("status")
+                || GOOD_STATUSES.contains(json.path("status").asText());
+    }
+}

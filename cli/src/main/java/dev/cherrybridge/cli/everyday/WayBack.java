@@ -1,0 +1,82 @@
+package dev.cherrybridge.cli.everyday;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.cherrybridge.cli.Invocation;
+import dev.cherrybridge.protocol.internal.Fields;
+import dev.cherrybridge.protocol.internal.Json;
+import dev.cherrybridge.tools.client.CardDetails;
+import dev.cherrybridge.tools.client.Desktop;
+import org.jspecify.annotations.Nullable;
+
+/** Tells a person how to get back to a run that outlives this command, also when Ctrl-C ends the process. */
+final class WayBack implements AutoCloseable {
+    private final Invocation invocation;
+    private final Desktop desktop;
+    private final String sessionId;
+    private final String commandId;
+    private final Thread onExit;
+    private volatile @Nullable String executionId;
+
+    WayBack(Invocation invocation, Desktop desktop, String sessionId, String commandId) {
+        this.invocation = invocation;
+        this.desktop = desktop;
+        this.sessionId = sessionId;
+        this.commandId = commandId;
+        this.onExit = new Thread(() -> invocation.terminal().progress("\n" + whereItStands()), "cherry-bridge-exit");
+        Runtime.getRuntime().addShutdownHook(onExit);
+    }
+
+    void started(String id) {
+        executionId = id;
+    }
+
+    String whereItStands() {
+        String run = executionId;
+        if (run == null) {
+            return "The message may have reached the desktop. To find out, with no risk of a second run:\n  "
+                    + invocation.commandLine(
+                            "send",
+                            "--device",
+                            desktop.device().deviceId(),
+                            "--command-id",
+                            commandId,
+                            sessionId,
+                            "THE_SAME_TEXT");
+        }
+        return "The run goes on at the desktop.\n  To wait for it: " + toWait() + "\n  To cancel it:   "
+                + call("cherry_cancel", session().put("expectedExecutionId", run));
+    }
+
+    String toWait() {
+        return call("cherry_wait", Fields.putIfPresent(session(), "executionId", executionId));
+    }
+
+    String toAnswer(CardDetails details) {
+        ObjectNode arguments = session().put("interactionId", details.card().interactionId());
+        if (details.questions().isEmpty()) {
+            arguments.put("decision", "approve or deny");
+        } else {
+            ObjectNode answers =
+                    arguments.putObject("response").put("kind", "answer").putObject("answers");
+            details.questions().forEach(question -> answers.put(question.question(), "ANSWER"));
+        }
+        return call("cherry_respond", arguments);
+    }
+
+    @Override
+    public void close() {
+        try {
+            Runtime.getRuntime().removeShutdownHook(onExit);
+        } catch (IllegalStateException exiting) {
+            // The hook is already speaking.
+        }
+    }
+
+    private ObjectNode session() {
+        return ToolCalls.arguments(desktop).put("sessionId", sessionId);
+    }
+
+    private String call(String tool, ObjectNode arguments) {
+        return invocation.commandLine("call", tool, Json.writeString(arguments));
+    }
+}

@@ -1,0 +1,78 @@
+package dev.cherrybridge.http;
+
+import com.google.zxing.BinaryBitmap;
+import com.google.zxing.DecodeHintType;
+import com.google.zxing.LuminanceSource;
+import com.google.zxing.NotFoundException;
+import com.google.zxing.Result;
+import com.google.zxing.common.HybridBinarizer;
+import com.google.zxing.multi.qrcode.QRCodeMultiReader;
+import java.util.Arrays;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/** Reads a desktop's pairing QR code from a screenshot, so that pairing needs no phone. Thread-safe; calls block. */
+public final class PairingImage {
+    /** The size limit of an image file. */
+    public static final int MAX_BYTES = 16 << 20;
+
+    private static final byte[] PNG = HexFormat.of().parseHex("89504e470d0a1a0a");
+    private static final byte[] JPEG = HexFormat.of().parseHex("ffd8ff");
+    private static final Map<DecodeHintType, Object> HINTS =
+            Map.of(DecodeHintType.TRY_HARDER, true, DecodeHintType.CHARACTER_SET, "UTF-8");
+    // The detector wants a few whole pixels to each module: shrinking evens out noise, and enlarging helps a small
+    // code.
+    private static final List<Double> SCALES = List.of(1.0, 0.5, 2.0, 1.5, 3.0, 0.25);
+
+    private PairingImage() {}
+
+    /** Whether the bytes start as a PNG or a JPEG does. */
+    public static boolean isImage(byte[] bytes) {
+        return startsWith(bytes, PNG) || startsWith(bytes, JPEG);
+    }
+
+    /**
+     * The text of the pairing code in a PNG or JPEG, in a light or a dark theme. Other QR codes in it are passed over.
+     *
+     * @throws IllegalArgumentException if the image is too large or damaged, or has no pairing code; it says which
+     */
+    public static String payloadIn(byte[] image) {
+        if (!isImage(image) || image.length > MAX_BYTES) {
+            throw new IllegalArgumentException(
+                    "This is not a PNG or JPEG of up to 16 MiB. Save the screenshot as one.");
+        }
+        GreyImage grey = GreyImage.decode(image);
+        boolean otherCode = false;
+        for (double scale : SCALES) {
+            for (String text : grey.scaled(scale).map(PairingImage::codesIn).orElse(List.of())) {
+                if (text.contains("cherry-studio-pair")) {
+                    return text;
+                }
+                otherCode = true;
+            }
+        }
+        throw new IllegalArgumentException("The image has no pairing code in it. "
+                + (otherCode ? "Its QR code is another one, perhaps for the app download. " : "")
+                + "Take a sharp screenshot of the whole pairing QR code on Cherry Studio's device connections page.");
+    }
+
+    private static List<String> codesIn(LuminanceSource image) {
+        return Stream.of(image, image.invert()).flatMap(PairingImage::scan).toList();
+    }
+
+    private static Stream<String> scan(LuminanceSource image) {
+        try {
+            return Stream.of(
+                            new QRCodeMultiReader().decodeMultiple(new BinaryBitmap(new HybridBinarizer(image)), HINTS))
+                    .map(Result::getText);
+        } catch (NotFoundException none) {
+            return Stream.empty();
+        }
+    }
+
+    private static boolean startsWith(byte[] bytes, byte[] prefix) {
+        return bytes.length >= prefix.length && Arrays.equals(bytes, 0, prefix.length, prefix, 0, prefix.length);
+    }
+}
