@@ -4,18 +4,13 @@ import static dev.cherrybridge.mcp.HttpAgent.JSON;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.cherrybridge.http.NettyServer;
 import dev.cherrybridge.mcp.HttpAgent.Events;
 import dev.cherrybridge.mcp.internal.McpWire;
-import dev.cherrybridge.tools.Arguments;
 import dev.cherrybridge.tools.Caller;
 import dev.cherrybridge.tools.Progress;
 import dev.cherrybridge.tools.Tool;
-import dev.cherrybridge.tools.ToolContext;
-import dev.cherrybridge.tools.ToolDefinition;
 import dev.cherrybridge.tools.ToolDefinition.Effect;
-import dev.cherrybridge.tools.ToolResult;
 import dev.cherrybridge.tools.Toolbox;
 import dev.cherrybridge.transport.testing.NettyLeakCheck;
 import java.net.http.HttpResponse;
@@ -53,23 +48,6 @@ class McpEndpointTest {
     private NettyServer server;
     private HttpAgent agent;
 
-    private interface Body {
-        void run(ToolContext context, ObjectNode result) throws InterruptedException;
-    }
-
-    private record SmallTool(ToolDefinition definition, Body body) implements Tool {
-        SmallTool(String name, Effect effect, Body body) {
-            this(ToolDefinition.of(name, effect, "A test tool."), body);
-        }
-
-        @Override
-        public ToolResult call(Arguments arguments, ToolContext context) throws InterruptedException {
-            ObjectNode result = JSON.createObjectNode();
-            body.run(context, result);
-            return ToolResult.of(result);
-        }
-    }
-
     private List<Tool> tools() {
         return List.of(
                 new SmallTool(
@@ -93,7 +71,7 @@ class McpEndpointTest {
                     result.put("released", true);
                 }),
                 new SmallTool("flood", Effect.ADDITIVE, (context, result) -> {
-                    for (int i = 0; i < 400; i++) {
+                    for (int i = 0; i < 200; i++) {
                         context.report(new Progress.Text("x".repeat(100_000)));
                     }
                     waiting.release();

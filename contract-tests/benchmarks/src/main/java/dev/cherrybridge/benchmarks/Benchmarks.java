@@ -20,6 +20,7 @@ public final class Benchmarks {
         cases.add(EchoCase.small());
         cases.add(EchoCase.large());
         cases.add(new HandshakeCase());
+        cases.add(new ForwarderCase());
         return cases;
     }
 
