@@ -77,6 +77,11 @@
       <groupId>org.xerial</groupId>
       <artifactId>sqlite-jdbc</artifactId>
     </dependency>
+    <dependency>
+      <groupId>dev.cherrybridge</groupId>
+      <artifactId>cherry-bridge-transport-noise</artifactId>
+      <type>test-jar</type>
+    </dependency>
   </dependencies>
 
   <!-- The program is target/bin/cherry-bridge, target/cherry-bridge.jar and target/lib. -->

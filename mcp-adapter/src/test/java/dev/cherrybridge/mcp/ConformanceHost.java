@@ -27,7 +27,8 @@ final class ConformanceHost {
                         Thread.sleep(50);
                     }
                 }));
-        try (McpEndpoint endpoint = McpEndpoint.builder(new Toolbox(tools, caller -> true), "conformance").build();
+        try (McpEndpoint endpoint = McpEndpoint.builder(new Toolbox(tools, caller -> true), "conformance")
+                        .build();
                 NettyServer server = NettyServer.builder(endpoint).start()) {
             System.out.println("http://127.0.0.1:" + server.address().getPort() + "/mcp");
             System.in.readAllBytes();
