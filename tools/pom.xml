@@ -25,5 +25,9 @@
       <groupId>dev.cherrybridge</groupId>
       <artifactId>cherry-bridge-pool</artifactId>
     </dependency>
+    <dependency>
+      <groupId>dev.cherrybridge</groupId>
+      <artifactId>cherry-bridge-scope</artifactId>
+    </dependency>
   </dependencies>
 </project>

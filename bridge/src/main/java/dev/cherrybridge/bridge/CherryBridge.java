@@ -9,12 +9,12 @@ import dev.cherrybridge.pool.archive.FileDeviceStore;
 import dev.cherrybridge.pool.archive.IdentityFile;
 import dev.cherrybridge.pool.archive.InMemoryDeviceStore;
 import dev.cherrybridge.protocol.Dialer;
+import dev.cherrybridge.scope.Caller;
 import dev.cherrybridge.scope.Scope;
 import dev.cherrybridge.scope.ScopePolicy;
 import dev.cherrybridge.scope.ScopeStore;
 import dev.cherrybridge.scope.WorkspaceRegistry;
 import dev.cherrybridge.tools.ApprovalPolicy;
-import dev.cherrybridge.tools.Caller;
 import dev.cherrybridge.tools.Tool;
 import dev.cherrybridge.tools.Toolbox;
 import dev.cherrybridge.tools.cherry.CherryTools;
@@ -68,7 +68,7 @@ public final class CherryBridge implements AutoCloseable {
                 : new ScopePolicy(ScopeStore.inMemory(Scope.NOBODY), WorkspaceRegistry.of());
         List<Tool> all = new ArrayList<>(CherryTools.standard(client, builder.approvals));
         all.addAll(builder.tools);
-        this.tools = new Toolbox(all, caller -> scope.allows(forScope(caller)));
+        this.tools = new Toolbox(all, scope::allows);
     }
 
     /** A builder, which needs at least {@link Builder#dataDir} or {@link Builder#identity}. */
@@ -112,15 +112,6 @@ public final class CherryBridge implements AutoCloseable {
         pool.close();
         ownDialer.close();
         mdns.close();
-    }
-
-    private static dev.cherrybridge.scope.Caller forScope(Caller caller) {
-        if (caller instanceof Caller.InWorkspace listed) {
-            return dev.cherrybridge.scope.Caller.inWorkspace(listed.workspaceId());
-        }
-        return caller instanceof Caller.InDirectory placed
-                ? dev.cherrybridge.scope.Caller.inDirectory(placed.directory().toString(), placed.directory())
-                : dev.cherrybridge.scope.Caller.withoutWorkspace("unplaced");
     }
 
     /** The settings of a bridge. Not thread-safe. */

@@ -128,7 +128,8 @@ final class ScopeRoutes {
                     status.workspaces().stream().map(WorkspaceView::of).toList(),
                     status.staleWorkspaceIds(),
                     status.pathUnmatched().stream()
-                            .map(caller -> new UnmatchedView(caller.id(), String.valueOf(caller.directory())))
+                            .map(caller -> new UnmatchedView(
+                                    caller.agentId(), caller.directory().toString()))
                             .toList(),
                     new HostView(
                             host.kind().name().toLowerCase(Locale.ROOT),

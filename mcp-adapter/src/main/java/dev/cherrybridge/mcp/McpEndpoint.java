@@ -11,7 +11,7 @@ import dev.cherrybridge.http.TrustFence;
 import dev.cherrybridge.mcp.JsonRpc.Refusal;
 import dev.cherrybridge.mcp.internal.McpWire;
 import dev.cherrybridge.mcp.internal.Token;
-import dev.cherrybridge.tools.Caller;
+import dev.cherrybridge.scope.Caller;
 import dev.cherrybridge.tools.ToolContext;
 import dev.cherrybridge.tools.Toolbox;
 import io.modelcontextprotocol.spec.McpSchema;
@@ -29,6 +29,7 @@ import java.time.Duration;
 import java.util.Locale;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.function.LongSupplier;
 import java.util.function.Supplier;
@@ -53,6 +54,7 @@ public final class McpEndpoint implements Handler, AutoCloseable {
     private final @Nullable Duration maxWait;
     private final ToolMethods tools;
     private final Sessions sessions;
+    private final AtomicLong placedSessions = new AtomicLong();
     private final String started = Long.toString(System.currentTimeMillis());
     private final ScheduledExecutorService timer =
             Executors.newSingleThreadScheduledExecutor(work -> ToolMethods.daemon(work, "cherry-bridge-mcp-timer"));
@@ -180,7 +182,7 @@ public final class McpEndpoint implements Handler, AutoCloseable {
                 .withHeader(McpWire.STARTED_HEADER, started);
     }
 
-    private static Caller caller(Request request) {
+    private Caller caller(Request request) {
         String encoded = request.header(McpWire.WORKSPACE_HEADER).orElse(null);
         if (encoded == null) {
             return new Caller.Unplaced();
@@ -191,7 +193,8 @@ public final class McpEndpoint implements Handler, AutoCloseable {
             if (!directory.isAbsolute()) {
                 throw malformed;
             }
-            return new Caller.InDirectory(directory);
+            // The session id is a secret, and people see this name.
+            return new Caller.InDirectory(directory, "mcp-" + placedSessions.incrementAndGet());
         } catch (IllegalArgumentException e) {
             throw malformed;
         }

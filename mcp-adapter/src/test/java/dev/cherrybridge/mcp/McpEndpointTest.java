@@ -7,7 +7,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.cherrybridge.http.NettyServer;
 import dev.cherrybridge.mcp.HttpAgent.Events;
 import dev.cherrybridge.mcp.internal.McpWire;
-import dev.cherrybridge.tools.Caller;
+import dev.cherrybridge.scope.Caller;
 import dev.cherrybridge.tools.Progress;
 import dev.cherrybridge.tools.Tool;
 import dev.cherrybridge.tools.ToolDefinition.Effect;

@@ -1,29 +1,39 @@
 package dev.cherrybridge.scope;
 
 import java.nio.file.Path;
-import org.jspecify.annotations.Nullable;
+import java.util.Objects;
 
-/**
- * A session of the host that wants the tools. Immutable.
- *
- * @param id names the session in {@link ScopeStatus#pathUnmatched()}, which people see: never pass a secret
- * @param workspaceId the workspace that the host lists the session under; it wins over the directory
- * @param directory the session's working directory
- */
-public record Caller(
-        String id, @Nullable String workspaceId, @Nullable Path directory) {
-    /** A session that the host lists under a workspace. */
-    public static Caller inWorkspace(String workspaceId) {
-        return new Caller(workspaceId, workspaceId, null);
+/** On whose behalf tools are listed or called; the scope decides by it. Immutable. */
+public sealed interface Caller {
+    /** The person who owns the profile, or the embedding program itself. The scope does not apply. */
+    record Owner() implements Caller {}
+
+    /**
+     * An agent that is known by its working directory. Its workspace is looked up anew for each request.
+     *
+     * @param directory where it works; a relative path is in no workspace
+     * @param agentId names it in {@link ScopeStatus#pathUnmatched()}, which people see: never pass a secret
+     */
+    record InDirectory(Path directory, String agentId) implements Caller {
+        /** Refuses a null. */
+        public InDirectory {
+            Objects.requireNonNull(directory, "directory");
+            Objects.requireNonNull(agentId, "agentId");
+        }
+
+        /** An agent that is named after its directory. */
+        public InDirectory(Path directory) {
+            this(directory, directory.toString());
+        }
     }
 
-    /** A session that is known only by its working directory. */
-    public static Caller inDirectory(String id, Path directory) {
-        return new Caller(id, null, directory);
-    }
+    /**
+     * An agent that the host lists under a workspace.
+     *
+     * @param workspaceId the {@link Workspace#id()}
+     */
+    record InWorkspace(String workspaceId) implements Caller {}
 
-    /** A session with neither, which only a global scope admits. */
-    public static Caller withoutWorkspace(String id) {
-        return new Caller(id, null, null);
-    }
+    /** An agent with no workspace. Only the global scope gives it the tools. */
+    record Unplaced() implements Caller {}
 }

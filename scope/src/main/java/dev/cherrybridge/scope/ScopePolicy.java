@@ -35,8 +35,8 @@ public final class ScopePolicy {
     private final List<Runnable> listeners = new CopyOnWriteArrayList<>();
     private volatile HostState host = HostState.READY;
 
-    /** By caller id, oldest first. Guarded by itself. */
-    private final Map<String, Caller> unmatched = new LinkedHashMap<>();
+    /** By agent id, oldest first. Guarded by itself. */
+    private final Map<String, Caller.InDirectory> unmatched = new LinkedHashMap<>();
 
     /** What the listeners last heard of. Guarded by {@code this}. */
     private @Nullable Inputs announced;
@@ -54,6 +54,9 @@ public final class ScopePolicy {
 
     /** Whether the caller has the tools now. Never throws: a store or a registry that fails means no. */
     public boolean allows(Caller caller) {
+        if (caller instanceof Caller.Owner) {
+            return true;
+        }
         if (!host.capable()) {
             return false;
         }
@@ -62,8 +65,8 @@ public final class ScopePolicy {
             return true;
         }
         Optional<Workspace> workspace = workspaceOf(caller);
-        if (workspace.isEmpty() && caller.workspaceId() == null && caller.directory() != null) {
-            rememberUnmatched(caller);
+        if (workspace.isEmpty() && caller instanceof Caller.InDirectory lost) {
+            rememberUnmatched(lost);
         }
         return workspace
                 .filter(found -> scope.workspaceIds().contains(found.id()))
@@ -75,10 +78,12 @@ public final class ScopePolicy {
         return WorkspaceList.readFrom(registry).of(caller);
     }
 
-    /** Drops a session that has ended from {@link ScopeStatus#pathUnmatched()}. */
+    /** Drops an agent that has ended from {@link ScopeStatus#pathUnmatched()}. */
     public void forget(Caller caller) {
-        synchronized (unmatched) {
-            unmatched.remove(caller.id());
+        if (caller instanceof Caller.InDirectory ended) {
+            synchronized (unmatched) {
+                unmatched.remove(ended.agentId());
+            }
         }
     }
 
@@ -98,7 +103,7 @@ public final class ScopePolicy {
         Inputs now = read();
         Scope scope = now.stored().scope();
         WorkspaceList workspaces = now.workspaces();
-        List<Caller> callers;
+        List<Caller.InDirectory> callers;
         synchronized (unmatched) {
             callers = List.copyOf(unmatched.values());
         }
@@ -204,10 +209,10 @@ public final class ScopePolicy {
         }
     }
 
-    private void rememberUnmatched(Caller caller) {
+    private void rememberUnmatched(Caller.InDirectory caller) {
         synchronized (unmatched) {
-            unmatched.remove(caller.id());
-            unmatched.put(caller.id(), caller);
+            unmatched.remove(caller.agentId());
+            unmatched.put(caller.agentId(), caller);
             if (unmatched.size() > MAX_UNMATCHED) {
                 unmatched.remove(unmatched.keySet().iterator().next());
             }

@@ -18,7 +18,7 @@ public record ScopeStatus(
         boolean fixed,
         List<Workspace> workspaces,
         List<String> staleWorkspaceIds,
-        List<Caller> pathUnmatched,
+        List<Caller.InDirectory> pathUnmatched,
         HostState host,
         List<Degradation> degraded) {
 

@@ -28,7 +28,7 @@ record WorkspaceList(
         }
     }
 
-    Optional<Workspace> byId(@Nullable String id) {
+    private Optional<Workspace> byId(String id) {
         return all.stream().filter(each -> each.id().equals(id)).findFirst();
     }
 
@@ -39,10 +39,12 @@ record WorkspaceList(
     }
 
     Optional<Workspace> of(Caller caller) {
-        if (caller.workspaceId() != null) {
-            return byId(caller.workspaceId());
+        if (caller instanceof Caller.InWorkspace listed) {
+            return byId(listed.workspaceId());
         }
-        return Optional.ofNullable(caller.directory()).filter(Path::isAbsolute).flatMap(this::byDirectory);
+        return caller instanceof Caller.InDirectory placed && placed.directory().isAbsolute()
+                ? byDirectory(placed.directory())
+                : Optional.empty();
     }
 
     private Optional<Workspace> byDirectory(Path directory) {

@@ -91,9 +91,9 @@ class DamagedScopeTest {
 
     private List<String> admitted(byte[] content) throws IOException {
         Files.write(file, content);
-        return Stream.of(Caller.inWorkspace(TICKED), Caller.inWorkspace(UNTICKED), Caller.withoutWorkspace("none"))
+        return Stream.of(new Caller.InWorkspace(TICKED), new Caller.InWorkspace(UNTICKED), new Caller.Unplaced())
                 .filter(policy::allows)
-                .map(Caller::id)
+                .map(caller -> caller instanceof Caller.InWorkspace listed ? listed.workspaceId() : "none")
                 .toList();
     }
 

@@ -38,7 +38,7 @@ class ScopeFileTest {
     @Test
     void aMissingFileAdmitsNobodyAndIsNotCreatedByReading() {
         assertThat(store.load()).isEqualTo(new ScopeStore.Stored(Scope.NOBODY, Condition.SOUND, null));
-        assertThat(policy.allows(Caller.inWorkspace("a"))).isFalse();
+        assertThat(policy.allows(new Caller.InWorkspace("a"))).isFalse();
         assertThat(profile).isEmptyDirectory();
     }
 
@@ -91,7 +91,7 @@ class ScopeFileTest {
     void aBadFieldAdmitsNobodyAndIsNamed(String sound, String bad, String named) throws IOException {
         Files.writeString(file, GLOBAL.replace(sound, bad));
 
-        assertThat(policy.allows(Caller.inWorkspace("a"))).isFalse();
+        assertThat(policy.allows(new Caller.InWorkspace("a"))).isFalse();
         assertThat(policy.status().degraded()).singleElement().satisfies(note -> {
             assertThat(note.source()).isEqualTo("scope-file");
             assertThat(note.reason()).contains(named);
@@ -129,7 +129,7 @@ class ScopeFileTest {
         String text = "{\"version\": " + version + ", \"mode\": \"global\"}";
         Files.writeString(file, text);
 
-        assertThat(policy.allows(Caller.inWorkspace("a"))).isFalse();
+        assertThat(policy.allows(new Caller.InWorkspace("a"))).isFalse();
         assertThat(policy.status().degraded()).extracting("source").containsExactly("scope-version");
         assertThatThrownBy(() -> policy.save(Scope.global()))
                 .hasFieldOrPropertyWithValue("reason", ScopeException.Reason.VERSION_UNSUPPORTED);
@@ -143,7 +143,7 @@ class ScopeFileTest {
 
         policy().save(Scope.selected("a"));
 
-        assertThat(policy.allows(Caller.inWorkspace("a"))).isTrue();
+        assertThat(policy.allows(new Caller.InWorkspace("a"))).isTrue();
         assertThat(heard).hasValue(0);
         policy.refresh();
         policy.refresh();

@@ -33,26 +33,26 @@ class ScopePolicyTest {
 
     @Test
     void selectedAdmitsOnlyTickedWorkspacesThatExist() {
-        assertThat(policy.allows(Caller.inWorkspace("app"))).isTrue();
-        assertThat(policy.allows(Caller.inWorkspace("docs"))).isFalse();
-        assertThat(policy.allows(Caller.inWorkspace("gone"))).isFalse();
-        assertThat(policy.allows(Caller.withoutWorkspace("s"))).isFalse();
-        assertThat(policy.allows(new Caller("s", "docs", app.path()))).isFalse();
+        assertThat(policy.allows(new Caller.InWorkspace("app"))).isTrue();
+        assertThat(policy.allows(new Caller.InWorkspace("docs"))).isFalse();
+        assertThat(policy.allows(new Caller.InWorkspace("gone"))).isFalse();
+        assertThat(policy.allows(new Caller.Unplaced())).isFalse();
+        assertThat(policy.allows(new Caller.Owner())).isTrue();
     }
 
     @Test
     void globalAdmitsEveryoneAndKeepsTheTicks() {
         policy.edit(scope -> scope.withMode(Scope.Mode.GLOBAL));
 
-        assertThat(policy.allows(Caller.withoutWorkspace("s"))).isTrue();
+        assertThat(policy.allows(new Caller.Unplaced())).isTrue();
         assertThat(policy.status().scope().workspaceIds()).containsExactly("app");
     }
 
     @Test
     void aHostsRegistryMatchesTheSameRealDirectoryOnly() throws IOException {
-        Caller linked = Caller.inDirectory("linked", Files.createSymbolicLink(root.resolve("link"), app.path()));
-        Caller inside =
-                Caller.inDirectory("inside", Files.createDirectory(app.path().resolve("src")));
+        Caller linked = new Caller.InDirectory(Files.createSymbolicLink(root.resolve("link"), app.path()), "linked");
+        Caller.InDirectory inside =
+                new Caller.InDirectory(Files.createDirectory(app.path().resolve("src")), "inside");
 
         assertThat(policy.allows(linked)).isTrue();
         assertThat(policy.allows(inside)).isFalse();
@@ -64,12 +64,12 @@ class ScopePolicyTest {
 
     @Test
     void onlyTheLatestUnmatchedCallersAreKept() {
-        IntStream.range(0, 100).forEach(n -> policy.allows(Caller.inDirectory("s" + n, root)));
+        IntStream.range(0, 100).forEach(n -> policy.allows(new Caller.InDirectory(root, "s" + n)));
 
         assertThat(policy.status().pathUnmatched())
                 .hasSize(64)
                 .first()
-                .extracting(Caller::id)
+                .extracting(Caller.InDirectory::agentId)
                 .isEqualTo("s36");
     }
 
@@ -88,8 +88,8 @@ class ScopePolicyTest {
             }
         });
 
-        assertThat(textual.allows(Caller.inDirectory("s", remote))).isTrue();
-        assertThat(textual.allows(Caller.inDirectory("s", root.resolve("Elsewhere"))))
+        assertThat(textual.allows(new Caller.InDirectory(remote, "s"))).isTrue();
+        assertThat(textual.allows(new Caller.InDirectory(root.resolve("Elsewhere"), "s")))
                 .isFalse();
         assertThat(textual.status().degraded()).extracting("source").containsExactly("path-normalization");
     }
@@ -111,14 +111,14 @@ class ScopePolicyTest {
     void aListThatFailsOrIsEmptyClosesTheScopeUntilItRecovers() {
         for (List<Workspace> broken : Arrays.<List<Workspace>>asList(null, List.of())) {
             listed.set(broken);
-            assertThat(policy.allows(Caller.inWorkspace("app"))).isFalse();
+            assertThat(policy.allows(new Caller.InWorkspace("app"))).isFalse();
             assertThat(policy.status().degraded()).extracting("source").containsExactly("workspace-list");
             assertThat(policy.status().staleWorkspaceIds()).isEmpty();
             assertThatThrownBy(() -> policy.save(Scope.global()))
                     .hasFieldOrPropertyWithValue("reason", Reason.WORKSPACE_LIST_UNAVAILABLE);
         }
         listed.set(List.of(app));
-        assertThat(policy.allows(Caller.inWorkspace("app"))).isTrue();
+        assertThat(policy.allows(new Caller.InWorkspace("app"))).isTrue();
         assertThat(policy.status().degraded()).isEmpty();
     }
 
@@ -126,10 +126,10 @@ class ScopePolicyTest {
     void nobodyHasToolsUntilTheHostIsReady() {
         for (HostState state : List.of(HostState.PENDING, HostState.unsupported("cannot hide tools"))) {
             policy.setHost(state);
-            assertThat(policy.allows(Caller.inWorkspace("app"))).isFalse();
+            assertThat(policy.allows(new Caller.InWorkspace("app"))).isFalse();
         }
         policy.setHost(HostState.READY);
-        assertThat(policy.allows(Caller.inWorkspace("app"))).isTrue();
+        assertThat(policy.allows(new Caller.InWorkspace("app"))).isTrue();
     }
 
     @Test
@@ -151,7 +151,7 @@ class ScopePolicyTest {
     void aScopeSetInCodeNeedsNoRegistryAndCannotBeSaved() {
         ScopePolicy fixed = ScopePolicy.everyone();
 
-        assertThat(fixed.allows(Caller.withoutWorkspace("s"))).isTrue();
+        assertThat(fixed.allows(new Caller.Unplaced())).isTrue();
         assertThat(fixed.status().degraded()).isEmpty();
         assertThatThrownBy(() -> fixed.save(Scope.NOBODY)).hasFieldOrPropertyWithValue("reason", Reason.FIXED);
     }

@@ -87,6 +87,6 @@ class WorkspaceFileTest {
     }
 
     private boolean allows(Path directory) {
-        return policy.allows(Caller.inDirectory("session", directory));
+        return policy.allows(new Caller.InDirectory(directory, "session"));
     }
 }

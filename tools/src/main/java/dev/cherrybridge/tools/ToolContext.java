@@ -1,5 +1,6 @@
 package dev.cherrybridge.tools;
 
+import dev.cherrybridge.scope.Caller;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.function.Consumer;

@@ -3,6 +3,7 @@ package dev.cherrybridge.tools;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.cherrybridge.pool.DeviceEditException;
 import dev.cherrybridge.pool.DeviceStoreException;
+import dev.cherrybridge.scope.Caller;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;

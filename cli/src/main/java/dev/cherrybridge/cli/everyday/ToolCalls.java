@@ -7,7 +7,7 @@ import dev.cherrybridge.cli.CliCommand;
 import dev.cherrybridge.cli.Invocation;
 import dev.cherrybridge.cli.terminal.Terminal;
 import dev.cherrybridge.protocol.internal.Json;
-import dev.cherrybridge.tools.Caller;
+import dev.cherrybridge.scope.Caller;
 import dev.cherrybridge.tools.Progress;
 import dev.cherrybridge.tools.ToolContext;
 import dev.cherrybridge.tools.ToolResult;

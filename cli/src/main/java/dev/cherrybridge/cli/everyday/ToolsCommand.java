@@ -7,7 +7,7 @@ import dev.cherrybridge.cli.CliCommand;
 import dev.cherrybridge.cli.Invocation;
 import dev.cherrybridge.cli.mesh.ProfileMesh;
 import dev.cherrybridge.cli.terminal.Table;
-import dev.cherrybridge.tools.Caller;
+import dev.cherrybridge.scope.Caller;
 import dev.cherrybridge.tools.ToolDefinition;
 import java.io.IOException;
 import java.util.List;

@@ -21,7 +21,7 @@ final class Readiness {
     }
 
     static boolean inScope(McpProfile mcp, Path directory) {
-        return ProfileScope.of(mcp.profile()).policy().allows(Caller.inDirectory("", directory));
+        return ProfileScope.of(mcp.profile()).policy().allows(new Caller.InDirectory(directory));
     }
 
     static String tickCommand(McpProfile mcp, Path directory) {

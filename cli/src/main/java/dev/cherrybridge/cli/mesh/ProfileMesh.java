@@ -8,7 +8,7 @@ import dev.cherrybridge.mesh.IdentityStore;
 import dev.cherrybridge.mesh.Mesh;
 import dev.cherrybridge.mesh.MeshBuilder;
 import dev.cherrybridge.mesh.MeshDatabase;
-import dev.cherrybridge.tools.Caller;
+import dev.cherrybridge.scope.Caller;
 import dev.cherrybridge.tools.ToolContext;
 import dev.cherrybridge.tools.ToolResult;
 import dev.cherrybridge.tools.Toolbox;

@@ -78,7 +78,7 @@ public final class ScopeCommand implements CliCommand {
                             () -> CliException.failed(path + " is not a workspace. 'cherry-bridge scope' lists them."));
             save(invocation, scope, current -> current.withTick(removed.id(), false));
             scope.workspaces().remove(removed.id());
-            if (scope.policy().allows(Caller.inDirectory("", path))) {
+            if (scope.policy().allows(new Caller.InDirectory(path))) {
                 invocation
                         .terminal()
                         .warn(SafeText.line(path.toString())

@@ -19,7 +19,7 @@ final class ScopeReport {
         ScopeStatus status = policy.status();
         Scope scope = status.scope();
         boolean here =
-                policy.allows(Caller.inDirectory("", invocation.environment().workingDirectory()));
+                policy.allows(new Caller.InDirectory(invocation.environment().workingDirectory()));
         List<Row> rows = status.workspaces().stream()
                 .map(each -> new Row(
                         each.id(),

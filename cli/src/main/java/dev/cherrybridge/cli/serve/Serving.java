@@ -117,7 +117,7 @@ public final class Serving implements AutoCloseable {
             McpEndpoint.Builder builder =
                     McpEndpoint.builder(bridge.tools(), settings.tokenOrCreate().reveal());
             settings.maxWait().ifPresent(builder::maxWait);
-            McpEndpoint endpoint = builder.build();
+            McpEndpoint endpoint = builder.onSessionEnd(bridge.scope()::forget).build();
             closeHandlers.add(bridge.scope().onChange(endpoint::toolsChanged)::close);
             closeHandlers.add(endpoint::close);
             return endpoint;

@@ -32,7 +32,7 @@ class ScopeApiTest extends ApiTopic {
                 json("{'version': 1, 'revision': 3, 'mode': 'selected', 'workspaceIds': ['gone']}")
                         .toString());
         rig.registry.set(WorkspaceRegistry.of(new Workspace("a", "App", Path.of("app"))));
-        rig.scope.allows(Caller.inDirectory("lost", Path.of("nowhere")));
+        rig.scope.allows(new Caller.InDirectory(Path.of("nowhere"), "lost"));
         rig.scope.setHost(HostState.PENDING);
 
         assertThat(rig.get("/scope").json()).isEqualTo(json("""
@@ -50,7 +50,7 @@ class ScopeApiTest extends ApiTopic {
         assertThat(saved.json())
                 .isEqualTo(json(
                         "{'scope': {'mode': 'selected', 'workspaceIds': ['b'], 'revision': 1}, 'pruned': ['gone']}"));
-        assertThat(rig.scope.allows(Caller.inWorkspace("b"))).isTrue();
+        assertThat(rig.scope.allows(new Caller.InWorkspace("b"))).isTrue();
         assertThat(rig.call("PUT", "/scope", GLOBAL).json().path("message").asText())
                 .contains("revision 1");
     }
@@ -122,7 +122,7 @@ class ScopeApiTest extends ApiTopic {
 
         assertThat(added.path("path").asText())
                 .isEqualTo(rig.profile.toRealPath().toString());
-        assertThat(own.allows(Caller.inDirectory("s", rig.profile))).isFalse();
+        assertThat(own.allows(new Caller.InDirectory(rig.profile, "s"))).isFalse();
         for (String path : List.of(".", "", "/no/such/place", "/a\\u0000")) {
             assertThat(rig.call("POST", "/workspaces", "{'path': '" + path + "'}")
                             .refusal())

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.cherrybridge.bridge.CherryBridge;
-import dev.cherrybridge.tools.Caller;
+import dev.cherrybridge.scope.Caller;
 import dev.cherrybridge.tools.Progress;
 import dev.cherrybridge.tools.ToolContext;
 import java.nio.file.Path;

@@ -8,7 +8,7 @@ import dev.cherrybridge.mesh.LocalAgent;
 import dev.cherrybridge.mesh.Mesh;
 import dev.cherrybridge.mesh.PeerDirectory;
 import dev.cherrybridge.mesh.SigningKey;
-import dev.cherrybridge.tools.Caller;
+import dev.cherrybridge.scope.Caller;
 import dev.cherrybridge.tools.ToolContext;
 import dev.cherrybridge.tools.Toolbox;
 import dev.cherrybridge.tools.mesh.MeshTools;
