@@ -16,7 +16,8 @@ public final class DeviceEditException extends RuntimeException {
 
     private final Kind kind;
 
-    DeviceEditException(Kind kind, String message) {
+    /** A refusal of this kind. */
+    public DeviceEditException(Kind kind, String message) {
         super(message);
         this.kind = kind;
     }

@@ -11,6 +11,7 @@ import dev.cherrybridge.cli.terminal.Terminal;
 import dev.cherrybridge.pool.internal.CallException;
 import dev.cherrybridge.pool.internal.Connection;
 import dev.cherrybridge.pool.internal.Futures;
+import dev.cherrybridge.pool.internal.RealPool;
 import dev.cherrybridge.protocol.connection.Hello;
 import java.util.ArrayList;
 import java.util.List;
@@ -42,8 +43,8 @@ final class CheckCommand implements CliCommand {
     public int run(Invocation invocation) throws Exception {
         Report report;
         try (CherryBridge bridge = Bridges.builder(invocation).build()) {
-            Connection connection =
-                    bridge.pool().connection(device.choose(invocation, bridge).device());
+            Connection connection = RealPool.of(bridge.pool())
+                    .connection(device.choose(invocation, bridge).device());
             Hello hello = Futures.await(connection.hello());
             report = report(hello, Tour.run(connection, hello));
         } catch (CallException.Unavailable e) {

@@ -8,17 +8,17 @@ import java.util.Collection;
 import java.util.List;
 
 /** Pure rules for a device's dial list. */
-public final class Addresses {
-    public static final int MAX_HOSTS = 32;
+final class Addresses {
+    static final int MAX_HOSTS = 32;
 
     private Addresses() {}
 
-    public static boolean contains(Collection<String> hosts, String host) {
+    static boolean contains(Collection<String> hosts, String host) {
         String wanted = Hosts.normalize(host);
         return hosts.stream().anyMatch(each -> Hosts.normalize(each).equals(wanted));
     }
 
-    public static Device with(Device device, List<Endpoint> endpoints, List<String> forgotten) {
+    static Device with(Device device, List<Endpoint> endpoints, List<String> forgotten) {
         return new Device(
                 device.deviceId(),
                 device.displayName(),

@@ -26,7 +26,7 @@ import org.slf4j.LoggerFactory;
  * Keeps one connection for each stored device that is in use, in step with the store. Thread-safe. Its methods may
  * block on the store, so a connection's executor never calls them.
  */
-public final class Connections {
+final class Connections {
     private static final Logger LOG = LoggerFactory.getLogger(Connections.class);
     private static final String UNPAIRED = "It was unpaired, or paired anew.";
     private static final String SHUT_DOWN = "The bridge has been closed.";
@@ -43,7 +43,7 @@ public final class Connections {
     private List<Device> known = List.of();
     private boolean closed;
 
-    public Connections(Environment environment, DeviceStore store) {
+    Connections(Environment environment, DeviceStore store) {
         this.environment = environment;
         this.store = store;
         this.callbacks = environment.threads().newBlockingQueue();
@@ -52,23 +52,23 @@ public final class Connections {
     }
 
     /** The stored devices, after the connections were brought in step with them. */
-    public synchronized List<Device> load() {
+    synchronized List<Device> load() {
         return reconcile(fromStore(store::load));
     }
 
     /** Changes the store, and brings the connections in step. */
-    public void update(UnaryOperator<List<Device>> change) {
+    void update(UnaryOperator<List<Device>> change) {
         // Outside the monitor, so that waiting for another process's lock holds up no call.
         fromStore(() -> store.update(change));
         load();
     }
 
     /** Closes the device's link, if it has one, and dials again. */
-    public void rebuild(Device device) {
+    void rebuild(Device device) {
         find(device).ifPresent(connection -> connection.update(device, true));
     }
 
-    public DeviceStatus status(Device device) {
+    DeviceStatus status(Device device) {
         DeviceStatus latest = find(device).map(Connection::status).orElse(Connection.undialled(device));
         if (latest.device().enabled() != device.enabled()) {
             return Connection.undialled(device);
@@ -77,7 +77,7 @@ public final class Connections {
     }
 
     /** The device's connection, which is made, but not dialled, on first use. */
-    public Connection obtain(Device device) {
+    Connection obtain(Device device) {
         Connection existing = open.get(device.deviceId());
         return existing != null
                 ? existing
@@ -87,22 +87,22 @@ public final class Connections {
                         environment.threads().newOwner());
     }
 
-    public CompletableFuture<Boolean> connect(Device device, Duration patience) {
+    CompletableFuture<Boolean> connect(Device device, Duration patience) {
         return obtain(device).connect(patience);
     }
 
-    public List<Consumer<DeviceStatus>> listeners() {
+    List<Consumer<DeviceStatus>> listeners() {
         return listeners;
     }
 
-    public PoolDiagnostics diagnostics() {
+    PoolDiagnostics diagnostics() {
         List<CompletableFuture<PoolDiagnostics.Connection>> asked =
                 open.values().stream().map(Connection::diagnostics).toList();
         return new PoolDiagnostics(
                 asked.stream().map(CompletableFuture::join).toList(), linksBuilt.get(), problems.list());
     }
 
-    public CompletableFuture<Void> close() {
+    CompletableFuture<Void> close() {
         List<CompletableFuture<?>> closing = new ArrayList<>();
         synchronized (this) {
             closed = true;

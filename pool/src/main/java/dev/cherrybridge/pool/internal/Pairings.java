@@ -19,7 +19,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 
 /** Starts pairings, and remembers the latest so that a caller can come back for the verdict. Thread-safe. */
-public final class Pairings {
+final class Pairings {
     private static final int MAX_RUNNING = 8;
     private static final int REMEMBERED = 64;
 
@@ -31,17 +31,17 @@ public final class Pairings {
     private final Map<PairingProgress, PairingRun> running = new HashMap<>();
     private boolean closed;
 
-    public Pairings(Environment environment, Connections connections) {
+    Pairings(Environment environment, Connections connections) {
         this.environment = environment;
         this.connections = connections;
         this.callbacks = environment.threads().newBlockingQueue();
     }
 
-    public List<PairingListener> listeners() {
+    List<PairingListener> listeners() {
         return listeners;
     }
 
-    public Pairing start(String payloadText, String ourName) {
+    Pairing start(String payloadText, String ourName) {
         PairingProgress progress = new PairingProgress(callbacks, listeners);
         remember(progress);
         progress.stage(PairingStage.VALIDATE);
@@ -70,11 +70,11 @@ public final class Pairings {
         return progress;
     }
 
-    public synchronized Optional<Pairing> find(String runId) {
+    synchronized Optional<Pairing> find(String runId) {
         return Optional.ofNullable(recent.get(runId));
     }
 
-    public synchronized CompletableFuture<Void> close() {
+    synchronized CompletableFuture<Void> close() {
         closed = true;
         return CompletableFuture.allOf(running.entrySet().stream()
                 .map(run -> run.getValue()

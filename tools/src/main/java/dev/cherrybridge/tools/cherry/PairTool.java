@@ -6,6 +6,7 @@ import dev.cherrybridge.pool.Pairing;
 import dev.cherrybridge.pool.PairingOutcome;
 import dev.cherrybridge.pool.Scheduler;
 import dev.cherrybridge.pool.internal.Futures;
+import dev.cherrybridge.pool.internal.RealPool;
 import dev.cherrybridge.protocol.internal.Fields;
 import dev.cherrybridge.protocol.internal.Json;
 import dev.cherrybridge.tools.Arguments;
@@ -59,7 +60,8 @@ record PairTool(CherryClient client) implements Tool {
         Pairing pairing = pairingOf(arguments);
         boolean toTheEnd = arguments.find(WAIT).orElse(arguments.find(CLAIM_ID).isPresent());
         CompletableFuture<Boolean> enough = new CompletableFuture<>();
-        Scheduler.Timer cap = client.pool().scheduler().schedule(context.capped(LONGEST), () -> enough.complete(true));
+        Scheduler.Timer cap =
+                RealPool.of(client.pool()).scheduler().schedule(context.capped(LONGEST), () -> enough.complete(true));
         try {
             Optional<String> code =
                     awaitEither(pairing.verificationCode(), enough).flatMap(Function.identity());

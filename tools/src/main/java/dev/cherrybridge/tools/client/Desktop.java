@@ -5,6 +5,7 @@ import dev.cherrybridge.pool.Device;
 import dev.cherrybridge.pool.DeviceStoreException;
 import dev.cherrybridge.pool.Pool;
 import dev.cherrybridge.pool.internal.CallException;
+import dev.cherrybridge.pool.internal.RealPool;
 import dev.cherrybridge.protocol.WireFormatException;
 import dev.cherrybridge.protocol.agent.Agent;
 import dev.cherrybridge.protocol.agent.CardResponse;
@@ -173,7 +174,7 @@ public final class Desktop {
         if (Thread.interrupted()) {
             throw new InterruptedException();
         }
-        try (Exchange exchange = new Exchange(pool.connection(device))) {
+        try (Exchange exchange = new Exchange(RealPool.of(pool).connection(device))) {
             return work.run(exchange);
         } catch (CallException | DeviceStoreException | WireFormatException e) {
             throw Failures.translate(e, null);

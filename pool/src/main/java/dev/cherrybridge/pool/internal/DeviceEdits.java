@@ -1,11 +1,13 @@
-package dev.cherrybridge.pool;
+package dev.cherrybridge.pool.internal;
 
 import static dev.cherrybridge.pool.DeviceEditException.Kind.INVALID_HOSTS;
 import static dev.cherrybridge.pool.DeviceEditException.Kind.INVALID_VALUE;
 import static dev.cherrybridge.pool.DeviceEditException.Kind.LAST_ADDRESS;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.cherrybridge.pool.internal.Addresses;
+import dev.cherrybridge.pool.Device;
+import dev.cherrybridge.pool.DeviceEdit;
+import dev.cherrybridge.pool.DeviceEditException;
 import dev.cherrybridge.protocol.Endpoint;
 import dev.cherrybridge.protocol.Hosts;
 import dev.cherrybridge.protocol.internal.Text;
