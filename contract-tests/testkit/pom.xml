@@ -11,13 +11,21 @@
   </parent>
 
   <artifactId>cherry-bridge-testkit</artifactId>
-  <description>JUnit 5 contracts that an adapter of one of the ports can extend.</description>
+  <description>A JUnit 5 extension for the fake desktop, and the contracts that an adapter of a port extends.</description>
 
   <properties>
     <module.name>dev.cherrybridge.testkit</module.name>
   </properties>
 
   <dependencies>
+    <dependency>
+      <groupId>dev.cherrybridge</groupId>
+      <artifactId>cherry-bridge-bridge</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.cherrybridge</groupId>
+      <artifactId>cherry-bridge-fake-cherry</artifactId>
+    </dependency>
     <dependency>
       <groupId>dev.cherrybridge</groupId>
       <artifactId>cherry-bridge-mesh</artifactId>
