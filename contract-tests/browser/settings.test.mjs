@@ -1,6 +1,7 @@
 // One owner's visit, in order: later tests use the desktop and the workspaces of earlier ones.
 import assert from 'node:assert/strict';
 import { after, afterEach, before, beforeEach, describe, it } from 'node:test';
+import QRCode from 'qrcode';
 import { Bridge, newPage, startBrowser, startDesktop } from './rig.mjs';
 
 const HOSTILE = '<img src=x onerror=alert(1)>';
@@ -23,6 +24,19 @@ describe('the settings page', () => {
     await button('Pair a desktop').click();
     await page.getByLabel('Text of the QR code').fill(payload);
     await button('Start pairing').click();
+  }
+
+  async function giveImage(way, buffer) {
+    if (way === 'choose') {
+      const [chooser] = await Promise.all([page.waitForEvent('filechooser'), button('Choose a screenshot…').click()]);
+      return chooser.setFiles({ name: 'shot.png', mimeType: 'image/png', buffer });
+    }
+    return page.getByLabel('Text of the QR code').evaluate((field, [type, bytes]) => {
+      const data = new DataTransfer();
+      data.items.add(new File([Uint8Array.from(bytes)], 'shot.png', { type: 'image/png' }));
+      const init = { bubbles: true, cancelable: true, clipboardData: data, dataTransfer: data };
+      field.dispatchEvent(type === 'paste' ? new ClipboardEvent(type, init) : new DragEvent(type, init));
+    }, [way, [...buffer]]);
   }
 
   async function claim() {
@@ -68,6 +82,28 @@ describe('the settings page', () => {
     await claim();
     await desktop.ask('deny');
     await see('The desktop declined');
+  });
+
+  for (const way of ['paste', 'drop', 'choose']) {
+    it(`takes a screenshot of the code by ${way}`, async () => {
+      const buffer = await QRCode.toBuffer((await desktop.ask('invite')).pairing);
+      await open();
+      await button('Pair a desktop').click();
+      await page.getByLabel('What the desktop will call').fill('樱 & me');
+      await giveImage(way, buffer);
+      await see('Waiting for approval');
+      assert.equal((await desktop.ask('claims')).claims[0].deviceName, '樱 & me');
+      await desktop.ask('deny');
+      await see('The desktop declined');
+    });
+  }
+
+  it('says that an image has no pairing code', async () => {
+    await open();
+    await button('Pair a desktop').click();
+    await giveImage('paste', await page.screenshot());
+    await see('The image has no pairing code in it');
+    expectFailedRequests(/400/);
   });
 
   it('pairs with the code that the desktop shows, and turns green', async () => {

@@ -1,12 +1,21 @@
 package dev.cherrybridge.http;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.cherrybridge.pool.Pool;
+import java.net.URLDecoder;
+import java.util.concurrent.Semaphore;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** {@code /pair}. It answers at once; how the run goes comes on the event stream. */
+/** {@code /pair} and {@code /pair/image}. They answer at once; how the run goes comes on the event stream. */
 final class PairingRoutes {
+    private static final String NAME = "name=";
+
     private final Pool pool;
     private final EventHub events;
+    // Decoding takes tens of megabytes.
+    private final Semaphore decoder = new Semaphore(1);
 
     PairingRoutes(Pool pool, EventHub events) {
         this.pool = pool;
@@ -20,6 +29,36 @@ final class PairingRoutes {
                 (id, body) -> start(
                         body.text("payload").orElseThrow(JsonBody.missing("payload")),
                         body.text("name").orElse(null)));
+        router.onBytes(
+                "POST",
+                "/pair/image",
+                PairingImage.MAX_BYTES,
+                (request, image) -> start(payloadIn(image), nameIn(request)));
+    }
+
+    private String payloadIn(byte[] image) {
+        if (!decoder.tryAcquire()) {
+            throw new Refusal(503, "unavailable", "Another image is being read. Try again in a moment.");
+        }
+        try {
+            return PairingImage.payloadIn(image);
+        } catch (IllegalArgumentException e) {
+            throw new Refusal(400, "invalid-image", String.valueOf(e.getMessage()));
+        } finally {
+            decoder.release();
+        }
+    }
+
+    private static @Nullable String nameIn(Request request) {
+        try {
+            return Stream.of(request.query().split("&", -1))
+                    .filter(field -> field.startsWith(NAME))
+                    .findFirst()
+                    .map(field -> URLDecoder.decode(field.substring(NAME.length()), UTF_8))
+                    .orElse(null);
+        } catch (IllegalArgumentException e) {
+            throw Refusal.invalidRequest("The name in the query is not percent-encoded properly.");
+        }
     }
 
     private Response start(String payload, @Nullable String name) {

@@ -31,7 +31,7 @@ final class Router implements Handler {
 
     /** Adds a route that reads no body. Its action gets the decoded id, or an empty string. */
     void on(String method, String path, Function<String, Reply> action) {
-        routes.add(new Route(method, Pattern.compile(prefix + path.replace(":id", "([^/]+)")), action));
+        add(method, path, (request, id) -> action.apply(id));
     }
 
     /** Adds a route that takes a JSON object. */
@@ -45,6 +45,18 @@ final class Router implements Handler {
                         bytes -> attempt(() -> action.apply(id, JsonBody.parse(bytes)))));
     }
 
+    /** Adds a route that takes raw bytes. */
+    void onBytes(String method, String path, int maxBytes, BiFunction<Request, byte[], Reply> action) {
+        add(
+                method,
+                path,
+                (request, id) -> Reply.afterBody(maxBytes, bytes -> attempt(() -> action.apply(request, bytes))));
+    }
+
+    private void add(String method, String path, BiFunction<Request, String, Reply> action) {
+        routes.add(new Route(method, Pattern.compile(prefix + path.replace(":id", "([^/]+)")), action));
+    }
+
     @Override
     public Reply handle(Request request) {
         Set<String> otherMethods = new TreeSet<>();
@@ -54,7 +66,8 @@ final class Router implements Handler {
                 continue;
             }
             if (route.method().equals(request.method())) {
-                return attempt(() -> route.action().apply(match.groupCount() == 0 ? "" : decode(match.group(1))));
+                return attempt(
+                        () -> route.action().apply(request, match.groupCount() == 0 ? "" : decode(match.group(1))));
             }
             otherMethods.add(route.method());
         }
@@ -91,5 +104,5 @@ final class Router implements Handler {
         }
     }
 
-    private record Route(String method, Pattern path, Function<String, Reply> action) {}
+    private record Route(String method, Pattern path, BiFunction<Request, String, Reply> action) {}
 }

@@ -14,11 +14,12 @@ export class ApiError extends Error {
 async function request(method, path, body) {
   let response;
   let answer;
+  const raw = body instanceof Blob;
   try {
     response = await fetch(new URL(path, BASE), {
       method,
-      headers: body ? { 'Content-Type': 'application/json' } : {},
-      body: body && JSON.stringify(body),
+      headers: body && !raw ? { 'Content-Type': 'application/json' } : {},
+      body: raw ? body : body && JSON.stringify(body),
       signal: AbortSignal.timeout(TIMEOUT_MS),
     });
     answer = response.status === 204 ? undefined : await response.json();
@@ -38,6 +39,7 @@ export const api = {
   forget: (id, host) => request('POST', `${device(id)}/forget`, { hosts: [host] }),
   remember: (id, host) => request('POST', `${device(id)}/remember`, { hosts: [host] }),
   pair: (payload, name) => request('POST', 'pair', { payload, name }),
+  pairByImage: (image, name) => request('POST', `pair/image?${new URLSearchParams(name && { name })}`, image),
   scope: () => request('GET', 'scope'),
   saveScope: (scope) => request('PUT', 'scope', scope),
   addWorkspace: (path) => request('POST', 'workspaces', { path }),

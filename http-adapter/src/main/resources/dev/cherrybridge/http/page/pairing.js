@@ -1,12 +1,13 @@
-import { api } from './api.js';
+import { api, ApiError } from './api.js';
 import { onSubmit, partsOf } from './dom.js';
 import { hasText, setText } from './i18n.js';
 import { hideNote, showError, showNote } from './notes.js';
 
 const VERDICT_WAIT_MS = 180_000;
+const MAX_IMAGE_BYTES = 16 << 20;
 const STEPS = ['paste', 'compare', 'verdict'];
 
-/** Paste, compare the code, read the verdict. */
+/** Paste the QR code's text or a screenshot of it, compare the code, read the verdict. */
 export class PairingWizard {
   #root;
   #opener;
@@ -30,7 +31,32 @@ export class PairingWizard {
     parts.close.addEventListener('click', () => this.#close());
     parts.done.addEventListener('click', () => this.#close());
     parts.again.addEventListener('click', () => this.#goTo('paste'));
-    onSubmit(parts.paste, () => this.#start(() => api.pair(parts.payload.value, parts.name.value.trim() || undefined)));
+    onSubmit(parts.paste, () => this.#start(() => api.pair(parts.payload.value, this.#name())));
+    this.#acceptImages();
+  }
+
+  #name() {
+    return this.#parts.name.value.trim() || undefined;
+  }
+
+  #acceptImages() {
+    const { choose, file } = this.#parts;
+    const wanted = () => this.#step === 'paste' && !this.#root.hidden;
+    const take = (event, [image]) => {
+      if (!image || !wanted()) return;
+      event.preventDefault();
+      if (image.size > MAX_IMAGE_BYTES) showError(this.#parts.note, new ApiError('too-large'));
+      else this.#start(() => api.pairByImage(image, this.#name()));
+    };
+    choose.addEventListener('click', () => file.click());
+    file.addEventListener('change', (event) => {
+      take(event, file.files);
+      file.value = '';
+    });
+    // On the whole page, or a drop that misses the card would make the browser leave for the image.
+    document.addEventListener('paste', (event) => take(event, event.clipboardData.files));
+    document.addEventListener('drop', (event) => take(event, event.dataTransfer.files));
+    document.addEventListener('dragover', (event) => wanted() && event.dataTransfer.types.includes('Files') && event.preventDefault());
   }
 
   /** Runs share the stream, so frames of another run are ignored. One without an id counts as ours. */
