@@ -30,5 +30,17 @@
       <artifactId>jmdns</artifactId>
       <version>3.6.5</version>
     </dependency>
+    <dependency>
+      <groupId>org.springframework.ai</groupId>
+      <artifactId>spring-ai-model</artifactId>
+      <version>1.1.2</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.langchain4j</groupId>
+      <artifactId>langchain4j</artifactId>
+      <version>1.24.0</version>
+      <scope>provided</scope>
+    </dependency>
   </dependencies>
 </project>

@@ -1,12 +1,14 @@
 package dev.cherrybridge.bridge;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.cherrybridge.http.BridgeApi;
+import dev.cherrybridge.mesh.Mesh;
 import dev.cherrybridge.pool.DeviceStore;
+import dev.cherrybridge.pool.DeviceStoreException;
 import dev.cherrybridge.pool.Discovery;
 import dev.cherrybridge.pool.Pool;
 import dev.cherrybridge.pool.Scheduler;
-import dev.cherrybridge.pool.archive.FileDeviceStore;
-import dev.cherrybridge.pool.archive.IdentityFile;
 import dev.cherrybridge.pool.archive.InMemoryDeviceStore;
 import dev.cherrybridge.protocol.Dialer;
 import dev.cherrybridge.scope.Caller;
@@ -16,16 +18,20 @@ import dev.cherrybridge.scope.ScopeStore;
 import dev.cherrybridge.scope.WorkspaceRegistry;
 import dev.cherrybridge.tools.ApprovalPolicy;
 import dev.cherrybridge.tools.Tool;
+import dev.cherrybridge.tools.ToolContext;
 import dev.cherrybridge.tools.Toolbox;
 import dev.cherrybridge.tools.cherry.CherryTools;
 import dev.cherrybridge.tools.client.CherryClient;
 import dev.cherrybridge.tools.client.Desktop;
+import dev.cherrybridge.tools.mesh.MeshTools;
 import dev.cherrybridge.transport.Identity;
 import dev.cherrybridge.transport.NoiseDialer;
+import io.netty.channel.EventLoopGroup;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.Executor;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
@@ -45,18 +51,19 @@ import org.jspecify.annotations.Nullable;
  * nothing that was handed to its builder.
  */
 public final class CherryBridge implements AutoCloseable {
-    private final LazyDialer ownDialer;
+    private final @Nullable LazyDialer ownDialer;
     private final MdnsDiscovery mdns = new MdnsDiscovery();
     private final Pool pool;
     private final CherryClient client;
     private final ScopePolicy scope;
     private final Toolbox tools;
+    private final @Nullable Mesh mesh;
 
     private CherryBridge(Builder builder) {
         DeviceStore store = builder.store();
         Dialer given = builder.dialer;
-        this.ownDialer = new LazyDialer(builder.dialerFactory(store));
-        Pool.Builder settings = Pool.builder(given != null ? () -> given : ownDialer, store);
+        this.ownDialer = given != null ? null : new LazyDialer(builder.dialerFactory(store));
+        Pool.Builder settings = Pool.builder(given != null ? () -> given : requireNonNull(ownDialer), store);
         if (builder.mdns) {
             settings.discovery(mdns);
         }
@@ -67,6 +74,10 @@ public final class CherryBridge implements AutoCloseable {
                 ? builder.scope
                 : new ScopePolicy(ScopeStore.inMemory(Scope.NOBODY), WorkspaceRegistry.of());
         List<Tool> all = new ArrayList<>(CherryTools.standard(client, builder.approvals));
+        this.mesh = builder.mesh;
+        if (mesh != null) {
+            all.addAll(MeshTools.of(mesh));
+        }
         all.addAll(builder.tools);
         this.tools = new Toolbox(all, scope::allows);
     }
@@ -91,9 +102,24 @@ public final class CherryBridge implements AutoCloseable {
         return pool;
     }
 
-    /** The tools for models, under the scope. */
+    /** The tools for a host that serves many callers, such as an MCP endpoint. */
     public Toolbox tools() {
         return tools;
+    }
+
+    /** The tools as {@code caller} has them, such as an agent in a workspace. */
+    public ScopedTools tools(Caller caller) {
+        return tools(ToolContext.of(requireNonNull(caller, "caller")));
+    }
+
+    /** As {@link #tools(Caller)}, with a cap on waits, a progress listener or a person to ask. */
+    public ScopedTools tools(ToolContext context) {
+        return new ScopedTools(tools, requireNonNull(context, "context"));
+    }
+
+    /** The mesh that was given to the builder. */
+    public Optional<Mesh> mesh() {
+        return Optional.ofNullable(mesh);
     }
 
     /** Who gets the tools. */
@@ -106,11 +132,13 @@ public final class CherryBridge implements AutoCloseable {
         return BridgeApi.builder(pool, scope);
     }
 
-    /** Closes every link and wakes every waiting call. Runs on the desktops go on. Repeatable. */
+    /** Closes every link, wakes every waiting call, and returns when its threads are gone. Runs on the desktops go on. Repeatable. */
     @Override
     public void close() {
         pool.close();
-        ownDialer.close();
+        if (ownDialer != null) {
+            ownDialer.close();
+        }
         mdns.close();
     }
 
@@ -118,7 +146,9 @@ public final class CherryBridge implements AutoCloseable {
     public static final class Builder {
         private final List<Consumer<Pool.Builder>> poolSettings = new ArrayList<>();
         private final List<Tool> tools = new ArrayList<>();
-        private @Nullable Path dataDir;
+        private @Nullable DataDir dataDir;
+        private @Nullable EventLoopGroup eventLoops;
+        private @Nullable Mesh mesh;
         private @Nullable Identity identity;
         private @Nullable DeviceStore store;
         private @Nullable Dialer dialer;
@@ -132,37 +162,56 @@ public final class CherryBridge implements AutoCloseable {
 
         /** Keeps {@code identity.key} and {@code devices.json} there. Several processes may share the directory. */
         public Builder dataDir(Path directory) {
-            this.dataDir = directory;
+            this.dataDir = new DataDir(requireNonNull(directory, "directory"), /* writable= */ true);
             return this;
         }
 
-        /** Uses this key and no file. Without a data directory or a store, pairings are kept in memory. */
+        /**
+         * In place of {@link #dataDir}, reads both files from a directory that is never written, such as a mounted secret.
+         * Links are followed, and the files may be readable by others. Learned addresses, edits and new pairings last in
+         * memory, until {@code devices.json} itself changes. The key is read once, by {@link #build()}.
+         */
+        public Builder readOnlyDataDir(Path directory) {
+            this.dataDir = new DataDir(requireNonNull(directory, "directory"), /* writable= */ false);
+            return this;
+        }
+
+        /** Uses this key, and no key file. Without a data directory or a store, pairings are kept in memory. */
         public Builder identity(Identity key) {
-            this.identity = key;
+            this.identity = requireNonNull(key, "key");
             return this;
         }
 
         /** Keeps the paired devices in the caller's store. */
         public Builder deviceStore(DeviceStore devices) {
-            this.store = devices;
+            this.store = requireNonNull(devices, "devices");
             return this;
         }
 
-        /** Opens links with the caller's dialer, which brings its own identity and TLS settings. */
+        /** Opens links with the caller's dialer, which brings its own identity, TLS settings and event loops. */
         public Builder dialer(Dialer transport) {
-            this.dialer = transport;
+            this.dialer = requireNonNull(transport, "transport");
             return this;
         }
 
-        /** Decides who gets the tools. Unless it is set, only {@link Caller.Owner} does. */
+        /**
+         * Decides who gets the tools. Unless it is set, only {@link Caller.Owner} does. {@link ScopePolicy#only} and {@link
+         * ScopePolicy#everyone()} fix it in code.
+         */
         public Builder scope(ScopePolicy policy) {
-            this.scope = policy;
+            this.scope = requireNonNull(policy, "policy");
             return this;
         }
 
         /** Decides whether a tool call may approve a card. Unless it is set, every one may. */
         public Builder approvals(ApprovalPolicy policy) {
-            this.approvals = policy;
+            this.approvals = requireNonNull(policy, "policy");
+            return this;
+        }
+
+        /** Adds the {@code mesh_*} tools, under the same scope. The caller makes the mesh listen, and closes it. */
+        public Builder mesh(Mesh joined) {
+            this.mesh = requireNonNull(joined, "joined");
             return this;
         }
 
@@ -174,7 +223,7 @@ public final class CherryBridge implements AutoCloseable {
 
         /** Trusts these PEM certificates for {@code wss}, in place of the default trust store. */
         public Builder wsTlsCa(String pem) {
-            this.trustedCa = pem;
+            this.trustedCa = requireNonNull(pem, "pem");
             return this;
         }
 
@@ -192,38 +241,63 @@ public final class CherryBridge implements AutoCloseable {
 
         /** Looks for such a desktop in the caller's own way, in place of mDNS. */
         public Builder discovery(Discovery finder) {
+            requireNonNull(finder, "finder");
             return withPool(pool -> pool.discovery(finder));
         }
 
-        /** See {@link Pool.Builder#rateBudgetPerSecond}. */
+        /** Requests a second to one device; see {@link Pool.Builder#rateBudgetPerSecond}. */
         public Builder rateBudgetPerSecond(int budget) {
             return withPool(pool -> pool.rateBudgetPerSecond(budget));
         }
 
-        /** See {@link Pool.Builder#perSessionCacheBytes}. */
+        /** The size of one session's event buffer; see {@link Pool.Builder#perSessionCacheBytes}. */
         public Builder perSessionCacheBytes(long bytes) {
             return withPool(pool -> pool.perSessionCacheBytes(bytes));
         }
 
-        /** See {@link Pool.Builder#executor}. */
+        /** Runs the sockets on the caller's NIO event loops, which closing the bridge leaves running. */
+        public Builder eventLoops(EventLoopGroup group) {
+            this.eventLoops = requireNonNull(group, "group");
+            return this;
+        }
+
+        /**
+         * Runs connections and listeners on the caller's threads, which closing the bridge leaves running. They must not be
+         * event loops, and must not all be waiting in calls of this bridge.
+         */
         public Builder executor(Executor executor) {
+            requireNonNull(executor, "executor");
             return withPool(pool -> pool.executor(executor));
         }
 
-        /** See {@link Pool.Builder#scheduler}. */
+        /** Takes all clocks and timers from {@code scheduler}, as a test does. */
         public Builder scheduler(Scheduler scheduler) {
+            requireNonNull(scheduler, "scheduler");
             return withPool(pool -> pool.scheduler(scheduler));
         }
 
         /**
          * A new bridge, which the caller closes.
          *
-         * @throws IllegalArgumentException if a setting is out of range
-         * @throws IllegalStateException if there is no source for the identity
+         * @throws IllegalArgumentException if a setting is unusable, or two tools share a name
+         * @throws IllegalStateException if there is no source for the identity, or two settings exclude each other
+         * @throws DeviceStoreException if a read-only data directory lacks a file, or holds a damaged one
          */
         public CherryBridge build() {
             if (dataDir == null && identity == null && dialer == null) {
                 throw new IllegalStateException("A bridge needs an identity: set dataDir(...) or identity(...)");
+            }
+            if (dialer != null
+                    && (identity != null || trustedCa != null || !rejectUnauthorized || eventLoops != null)) {
+                throw new IllegalStateException(
+                        "A dialer brings its own identity, TLS settings and event loops. Set those on the dialer, or drop dialer(...)");
+            }
+            if (dataDir != null && Files.exists(dataDir.path()) && !Files.isDirectory(dataDir.path())) {
+                throw new IllegalArgumentException(
+                        dataDir.path() + " is not a directory. Name the directory that holds identity.key");
+            }
+            if (eventLoops != null && eventLoops.isShuttingDown()) {
+                throw new IllegalArgumentException("The event loops are shut down. Pass a running group, or none");
             }
             return new CherryBridge(this);
         }
@@ -237,24 +311,25 @@ public final class CherryBridge implements AutoCloseable {
             if (store != null) {
                 return store;
             }
-            return dataDir != null ? FileDeviceStore.open(dataDir) : new InMemoryDeviceStore();
+            return dataDir != null ? dataDir.devices() : new InMemoryDeviceStore();
         }
 
         private Supplier<NoiseDialer> dialerFactory(DeviceStore devices) {
             Identity given = identity;
-            Path directory = dataDir;
+            Supplier<Identity> key =
+                    given != null ? () -> given : requireNonNull(dataDir).identity(devices);
             String ca = trustedCa;
             boolean reject = rejectUnauthorized;
+            EventLoopGroup loops = eventLoops;
+            if (ca != null) {
+                // Only a dialer can judge the certificates, and the real one waits for its key.
+                NoiseDialer.builder(Identity.generate()).ca(ca).build().close();
+            }
             return () -> {
-                Identity key = given != null
-                        ? given
-                        : IdentityFile.loadOrCreate(
-                                Objects.requireNonNull(directory),
-                                devices,
-                                () -> Identity.generate().toKeyFile(),
-                                Identity::fromKeyFile);
-                NoiseDialer.Builder noise = NoiseDialer.builder(key).rejectUnauthorized(reject);
-                return (ca == null ? noise : noise.ca(ca)).build();
+                NoiseDialer.Builder noise = NoiseDialer.builder(key.get()).rejectUnauthorized(reject);
+                Optional.ofNullable(ca).ifPresent(noise::ca);
+                Optional.ofNullable(loops).ifPresent(noise::eventLoops);
+                return noise.build();
             };
         }
     }

@@ -4,7 +4,6 @@ import dev.cherrybridge.bridge.CherryBridge;
 import dev.cherrybridge.cli.config.Approvals;
 import dev.cherrybridge.cli.config.Config;
 import dev.cherrybridge.cli.mesh.ProfileMesh;
-import dev.cherrybridge.tools.mesh.MeshTools;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 
@@ -15,7 +14,7 @@ public final class Bridges {
     /** As {@link #builder(Invocation)}, with the tools of the profile's mesh if it has one. The caller closes that. */
     public static CherryBridge.Builder builder(Invocation invocation, @Nullable ProfileMesh mesh) throws IOException {
         CherryBridge.Builder builder = builder(invocation);
-        return mesh == null ? builder : builder.addTools(MeshTools.of(mesh.mesh()));
+        return mesh == null ? builder : builder.mesh(mesh.mesh());
     }
 
     /** A builder for the selected profile. A command adds what it alone needs, builds, and closes the bridge. */

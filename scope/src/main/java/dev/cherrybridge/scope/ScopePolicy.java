@@ -52,6 +52,28 @@ public final class ScopePolicy {
         return new ScopePolicy(ScopeStore.fixed(Scope.global()), WorkspaceRegistry.of());
     }
 
+    /** A policy that is fixed to admit the callers in these workspaces, and in the directories below them. */
+    public static ScopePolicy only(Workspace... workspaces) {
+        List<Workspace> listed = List.of(workspaces);
+        Scope ticked = Scope.selected(listed.stream().map(Workspace::id).toArray(String[]::new));
+        return new ScopePolicy(ScopeStore.fixed(ticked), new WorkspaceRegistry() {
+            @Override
+            public List<Workspace> list() {
+                return listed;
+            }
+
+            @Override
+            public Matching matching() {
+                return Matching.ENCLOSING_DIRECTORY;
+            }
+
+            @Override
+            public boolean mayBeEmpty() {
+                return true;
+            }
+        });
+    }
+
     /** Whether the caller has the tools now. Never throws: a store or a registry that fails means no. */
     public boolean allows(Caller caller) {
         if (caller instanceof Caller.Owner) {

@@ -1,0 +1,58 @@
+package dev.cherrybridge.bridge;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.StreamReadFeature;
+import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.json.JsonMapper;
+import dev.cherrybridge.tools.CherryException;
+import dev.cherrybridge.tools.ErrorCode;
+import dev.cherrybridge.tools.ToolContext;
+import dev.cherrybridge.tools.ToolDefinition;
+import dev.cherrybridge.tools.ToolResult;
+import dev.cherrybridge.tools.Toolbox;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The tools as one caller has them. The scope is asked anew for each listing and each call, so it is safe to keep.
+ * Thread-safe, and holds no resource.
+ */
+public final class ScopedTools {
+    private static final JsonMapper JSON = JsonMapper.builder()
+            .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
+            .enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
+            .build();
+
+    private final Toolbox toolbox;
+    private final ToolContext context;
+
+    ScopedTools(Toolbox toolbox, ToolContext context) {
+        this.toolbox = toolbox;
+        this.context = context;
+    }
+
+    /** The tools that the caller has now: all, or none. */
+    public List<ToolDefinition> list() {
+        return toolbox.list(context.caller());
+    }
+
+    /**
+     * Runs a tool on this thread. Every refusal and failure is a result, {@code out-of-scope} included.
+     *
+     * @param arguments a JSON object as a model wrote it; null or blank, as models send for no arguments, is {@code {}}
+     * @throws InterruptedException if this thread is interrupted; a run that was started on a desktop goes on
+     */
+    public ToolResult call(String name, @Nullable String arguments) throws InterruptedException {
+        JsonNode parsed;
+        try {
+            parsed = arguments == null || arguments.isBlank() ? JSON.createObjectNode() : JSON.readTree(arguments);
+        } catch (JsonProcessingException e) {
+            // The parser's own message would quote the arguments.
+            return ToolResult.of(new CherryException(
+                    ErrorCode.INVALID_ARGUMENT,
+                    "The arguments are not valid JSON, or repeat a key. Pass one JSON object."));
+        }
+        return toolbox.call(name, parsed, context);
+    }
+}
