@@ -3,20 +3,21 @@
     xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
   <modelVersion>4.0.0</modelVersion>
 
-  <groupId>dev.cherrybridge</groupId>
+  <parent>
+    <groupId>dev.cherrybridge</groupId>
+    <artifactId>cherry-bridge-bom</artifactId>
+    <version>0.1.0-SNAPSHOT</version>
+    <relativePath>bom</relativePath>
+  </parent>
+
   <artifactId>cherry-bridge-parent</artifactId>
-  <version>0.1.0-SNAPSHOT</version>
   <packaging>pom</packaging>
 
   <name>Cherry Bridge</name>
   <description>Drives the agents of Cherry Studio desktops on the LAN, and joins the hermes agent mesh.</description>
-  <licenses>
-    <license>
-      <name>MIT</name>
-    </license>
-  </licenses>
 
   <modules>
+    <module>bom</module>
     <module>protocol</module>
     <module>transport-noise</module>
     <module>storage</module>
@@ -42,6 +43,7 @@
     <bouncycastle.version>1.87</bouncycastle.version>
     <!-- Tests with these tags need Node, a browser or a packaged build; .ci/run runs them. -->
     <excludedGroups>interop,browser,packaging</excludedGroups>
+    <javadoc.onClassPath>true</javadoc.onClassPath>
     <errorprone.source>-Xep:NullAway:ERROR -XepOpt:NullAway:OnlyNullMarked=true</errorprone.source>
     <!-- Futures that only report to another future are the norm below the typed client. -->
     <errorprone.common>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -Xep:FutureReturnValueIgnored:OFF</errorprone.common>
@@ -51,75 +53,10 @@
     <dependencies>
       <dependency>
         <groupId>dev.cherrybridge</groupId>
-        <artifactId>cherry-bridge-protocol</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>dev.cherrybridge</groupId>
-        <artifactId>cherry-bridge-transport-noise</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>dev.cherrybridge</groupId>
         <artifactId>cherry-bridge-transport-noise</artifactId>
         <version>${project.version}</version>
         <type>test-jar</type>
         <scope>test</scope>
-      </dependency>
-      <dependency>
-        <groupId>dev.cherrybridge</groupId>
-        <artifactId>cherry-bridge-storage</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>dev.cherrybridge</groupId>
-        <artifactId>cherry-bridge-pool</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>dev.cherrybridge</groupId>
-        <artifactId>cherry-bridge-scope</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>dev.cherrybridge</groupId>
-        <artifactId>cherry-bridge-mesh</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>dev.cherrybridge</groupId>
-        <artifactId>cherry-bridge-tools</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>dev.cherrybridge</groupId>
-        <artifactId>cherry-bridge-http-adapter</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>dev.cherrybridge</groupId>
-        <artifactId>cherry-bridge-mcp-adapter</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>dev.cherrybridge</groupId>
-        <artifactId>cherry-bridge-bridge</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>dev.cherrybridge</groupId>
-        <artifactId>cherry-bridge-cli</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>dev.cherrybridge</groupId>
-        <artifactId>cherry-bridge-fake-cherry</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>dev.cherrybridge</groupId>
-        <artifactId>cherry-bridge-testkit</artifactId>
-        <version>${project.version}</version>
       </dependency>
       <dependency>
         <groupId>io.netty</groupId>
@@ -263,10 +200,6 @@
     <pluginManagement>
       <plugins>
         <plugin>
-          <artifactId>maven-clean-plugin</artifactId>
-          <version>3.5.0</version>
-        </plugin>
-        <plugin>
           <artifactId>maven-resources-plugin</artifactId>
           <version>3.5.0</version>
         </plugin>
@@ -275,12 +208,33 @@
           <version>3.11.0</version>
         </plugin>
         <plugin>
-          <artifactId>maven-install-plugin</artifactId>
-          <version>3.2.0</version>
+          <artifactId>maven-assembly-plugin</artifactId>
+          <version>3.8.0</version>
         </plugin>
         <plugin>
-          <artifactId>maven-deploy-plugin</artifactId>
-          <version>3.2.0</version>
+          <artifactId>maven-enforcer-plugin</artifactId>
+          <version>3.7.0</version>
+          <executions>
+            <!-- A module that declares this plugin lists what it must not bring to its users. -->
+            <execution>
+              <id>runtime-dependencies</id>
+              <phase>verify</phase>
+              <goals>
+                <goal>enforce</goal>
+              </goals>
+              <configuration>
+                <rules>
+                  <bannedDependencies>
+                    <message>${project.artifactId} must not bring these to its users. See docs/packaging.md.</message>
+                    <includes>
+                      <include>*:*:*:*:test</include>
+                      <include>*:*:*:*:provided</include>
+                    </includes>
+                  </bannedDependencies>
+                </rules>
+              </configuration>
+            </execution>
+          </executions>
         </plugin>
       </plugins>
     </pluginManagement>
@@ -314,6 +268,8 @@
             <id>default-compile</id>
             <configuration>
               <compilerArgs combine.children="append">
+                <!-- What would break the Javadoc of a release breaks every build. -->
+                <arg>-Xdoclint:all/protected,-missing</arg>
                 <arg>${errorprone.common} ${errorprone.source}</arg>
               </compilerArgs>
             </configuration>
@@ -321,6 +277,7 @@
           <execution>
             <id>default-testCompile</id>
             <configuration>
+              <useModulePath>false</useModulePath>
               <compilerArgs combine.children="append">
                 <arg>${errorprone.common} -Xep:NullAway:OFF</arg>
               </compilerArgs>
@@ -333,6 +290,7 @@
         <version>3.6.1</version>
         <configuration>
           <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Xmx768m -Dio.netty.leakDetection.level=paranoid</argLine>
+          <useModulePath>false</useModulePath>
           <redirectTestOutputToFile>true</redirectTestOutputToFile>
           <forkedProcessTimeoutInSeconds>900</forkedProcessTimeoutInSeconds>
           <properties>
@@ -362,6 +320,10 @@
         <version>3.11.0</version>
         <configuration>
           <java>
+            <includes>
+              <include>src/*/java/**/*.java</include>
+              <include>examples/*/src/*/java/**/*.java</include>
+            </includes>
             <palantirJavaFormat>
               <version>2.103.0</version>
             </palantirJavaFormat>
@@ -380,10 +342,125 @@
 
   <profiles>
     <profile>
+      <id>explicit-module</id>
+      <activation>
+        <file>
+          <exists>src/main/java/module-info.java</exists>
+        </file>
+      </activation>
+      <properties>
+        <javadoc.onClassPath>false</javadoc.onClassPath>
+      </properties>
+    </profile>
+    <profile>
       <id>benchmarks</id>
       <modules>
         <module>contract-tests/benchmarks</module>
       </modules>
+    </profile>
+    <profile>
+      <id>fuzz</id>
+      <modules>
+        <module>contract-tests/fuzz</module>
+      </modules>
+    </profile>
+    <!-- For contract-tests/run-with: tests the classes as they were built, whatever the dependencies are now. -->
+    <profile>
+      <id>precompiled</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-compiler-plugin</artifactId>
+            <configuration>
+              <skipMain>true</skipMain>
+              <skip>true</skip>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+    <!-- For .ci/api-check, which builds the older jars. -->
+    <profile>
+      <id>api-check</id>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>com.github.siom79.japicmp</groupId>
+            <artifactId>japicmp-maven-plugin</artifactId>
+            <version>0.27.0</version>
+            <executions>
+              <execution>
+                <phase>package</phase>
+                <goals>
+                  <goal>cmp</goal>
+                </goals>
+              </execution>
+            </executions>
+            <configuration>
+              <oldVersion>
+                <file>
+                  <path>${api.baseline}/${project.artifactId}.jar</path>
+                </file>
+              </oldVersion>
+              <parameter>
+                <onlyModified>true</onlyModified>
+                <breakBuildOnBinaryIncompatibleModifications>true</breakBuildOnBinaryIncompatibleModifications>
+                <breakBuildOnSourceIncompatibleModifications>true</breakBuildOnSourceIncompatibleModifications>
+                <excludes>
+                  <exclude>*.internal</exclude>
+                </excludes>
+                <excludeModules>
+                  <excludeModule>cherry-bridge-(cli|suite)</excludeModule>
+                </excludeModules>
+              </parameter>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+    <profile>
+      <id>release</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-source-plugin</artifactId>
+            <version>3.4.0</version>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>jar-no-fork</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-javadoc-plugin</artifactId>
+            <version>3.12.0</version>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>jar</goal>
+                </goals>
+              </execution>
+            </executions>
+            <configuration>
+              <legacyMode>${javadoc.onClassPath}</legacyMode>
+              <excludePackageNames>*.internal:*.internal.*</excludePackageNames>
+              <doclint>all,-missing</doclint>
+              <failOnWarnings>true</failOnWarnings>
+              <detectOfflineLinks>false</detectOfflineLinks>
+              <notimestamp>true</notimestamp>
+              <locale>en</locale>
+              <bottom>Cherry Bridge ${project.version}</bottom>
+              <quiet>true</quiet>
+              <additionalJOptions>
+                <option>-J-XX:TieredStopAtLevel=1</option>
+                <option>-J-XX:+UseSerialGC</option>
+              </additionalJOptions>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
     </profile>
   </profiles>
 </project>

@@ -43,4 +43,25 @@
       <scope>provided</scope>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-enforcer-plugin</artifactId>
+        <configuration>
+          <rules>
+            <bannedDependencies>
+              <excludes>
+                <exclude>ch.qos.logback</exclude>
+                <exclude>info.picocli</exclude>
+                <exclude>org.springframework*</exclude>
+                <exclude>dev.langchain4j</exclude>
+                <exclude>io.micrometer</exclude>
+              </excludes>
+            </bannedDependencies>
+          </rules>
+        </configuration>
+      </plugin>
+    </plugins>
+  </build>
 </project>

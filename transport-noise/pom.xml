@@ -74,6 +74,20 @@
           </execution>
         </executions>
       </plugin>
+      <plugin>
+        <artifactId>maven-enforcer-plugin</artifactId>
+        <configuration>
+          <rules>
+            <bannedDependencies>
+              <excludes>
+                <exclude>dev.cherrybridge:cherry-bridge-pool</exclude>
+                <exclude>dev.cherrybridge:cherry-bridge-tools</exclude>
+                <exclude>ch.qos.logback</exclude>
+              </excludes>
+            </bannedDependencies>
+          </rules>
+        </configuration>
+      </plugin>
     </plugins>
   </build>
 </project>

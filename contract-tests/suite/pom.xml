@@ -15,6 +15,8 @@
 
   <properties>
     <module.name>dev.cherrybridge.suite</module.name>
+    <maven.install.skip>true</maven.install.skip>
+    <maven.deploy.skip>true</maven.deploy.skip>
   </properties>
 
   <dependencies>

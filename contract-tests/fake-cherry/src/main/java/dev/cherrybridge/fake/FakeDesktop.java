@@ -213,7 +213,7 @@ public final class FakeDesktop implements AutoCloseable {
         /**
          * Starts a desktop, which the caller closes.
          *
-         * @throws UncheckedIOException if the port is taken
+         * @throws java.io.UncheckedIOException if the port is taken
          */
         public FakeDesktop start() {
             HelloLimits limits = new HelloLimits(generation);

@@ -1,0 +1,16 @@
+/** A member of the hermes agent mesh. The mailbox also needs SQLite's JDBC driver, on either path. */
+module dev.cherrybridge.mesh {
+    requires static transitive org.jspecify;
+    requires com.fasterxml.jackson.databind;
+    requires com.fasterxml.jackson.dataformat.yaml;
+    requires dev.cherrybridge.storage;
+    requires inet.ipaddr;
+    requires java.net.http;
+    requires java.sql;
+    requires jdk.httpserver;
+    requires org.bouncycastle.provider;
+    requires org.slf4j;
+    requires org.yaml.snakeyaml;
+
+    exports dev.cherrybridge.mesh;
+}
