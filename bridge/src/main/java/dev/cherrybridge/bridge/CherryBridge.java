@@ -15,12 +15,15 @@ import dev.cherrybridge.scope.Caller;
 import dev.cherrybridge.scope.Scope;
 import dev.cherrybridge.scope.ScopePolicy;
 import dev.cherrybridge.scope.ScopeStore;
+import dev.cherrybridge.scope.Workspace;
 import dev.cherrybridge.scope.WorkspaceRegistry;
 import dev.cherrybridge.tools.ApprovalPolicy;
 import dev.cherrybridge.tools.Tool;
 import dev.cherrybridge.tools.ToolContext;
 import dev.cherrybridge.tools.Toolbox;
 import dev.cherrybridge.tools.cherry.CherryTools;
+import dev.cherrybridge.tools.cherry.FileAccess;
+import dev.cherrybridge.tools.cherry.SubagentTarget;
 import dev.cherrybridge.tools.client.CherryClient;
 import dev.cherrybridge.tools.client.Desktop;
 import dev.cherrybridge.tools.mesh.MeshTools;
@@ -35,6 +38,7 @@ import java.util.Optional;
 import java.util.concurrent.Executor;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -73,7 +77,8 @@ public final class CherryBridge implements AutoCloseable {
         this.scope = builder.scope != null
                 ? builder.scope
                 : new ScopePolicy(ScopeStore.inMemory(Scope.NOBODY), WorkspaceRegistry.of());
-        List<Tool> all = new ArrayList<>(CherryTools.standard(client, builder.approvals));
+        List<Tool> all = new ArrayList<>(CherryTools.standard(client, builder.approvals, builder.fileAccess(scope)));
+        all.addAll(CherryTools.extra(client, builder.extraTools, builder.subagent));
         this.mesh = builder.mesh;
         if (mesh != null) {
             all.addAll(MeshTools.of(mesh));
@@ -156,6 +161,11 @@ public final class CherryBridge implements AutoCloseable {
         private @Nullable String trustedCa;
         private boolean rejectUnauthorized = true;
         private boolean mdns;
+        private List<String> extraTools = List.of();
+        private SubagentTarget subagent = SubagentTarget.UNSET;
+        private Path workingDirectory = Path.of("");
+        private final List<Path> protectedDirectories =
+                new ArrayList<>(List.of(Path.of(System.getProperty("user.home"), ".cherry-bridge")));
         private ApprovalPolicy approvals = ApprovalPolicy.allow();
 
         private Builder() {}
@@ -212,6 +222,30 @@ public final class CherryBridge implements AutoCloseable {
         /** Adds the {@code mesh_*} tools, under the same scope. The caller makes the mesh listen, and closes it. */
         public Builder mesh(Mesh joined) {
             this.mesh = requireNonNull(joined, "joined");
+            return this;
+        }
+
+        /** Switches on {@code cherry_tasks}, {@code cherry_subagent} or both. {@link #build} refuses any other name. */
+        public Builder extraTools(String... names) {
+            this.extraTools = List.of(names);
+            return this;
+        }
+
+        /** Where {@code cherry_subagent} runs unless a call says otherwise. */
+        public Builder subagent(SubagentTarget target) {
+            this.subagent = target;
+            return this;
+        }
+
+        /** The directory whose files a tool call of {@link Caller.Owner} may attach. Unless it is set, the process's. */
+        public Builder workingDirectory(Path directory) {
+            this.workingDirectory = directory;
+            return this;
+        }
+
+        /** Keeps tool calls from attaching its files, as for the data directory and {@code ~/.cherry-bridge}. */
+        public Builder protectDirectory(Path directory) {
+            protectedDirectories.add(directory);
             return this;
         }
 
@@ -300,6 +334,16 @@ public final class CherryBridge implements AutoCloseable {
                 throw new IllegalArgumentException("The event loops are shut down. Pass a running group, or none");
             }
             return new CherryBridge(this);
+        }
+
+        private FileAccess fileAccess(ScopePolicy policy) {
+            return new FileAccess(
+                    workingDirectory,
+                    caller -> policy.workspaceOf(caller).map(Workspace::path),
+                    Stream.concat(
+                                    protectedDirectories.stream(),
+                                    Stream.ofNullable(dataDir).map(DataDir::path))
+                            .toList());
         }
 
         private Builder withPool(Consumer<Pool.Builder> setting) {

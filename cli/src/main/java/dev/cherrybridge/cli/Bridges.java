@@ -3,6 +3,7 @@ package dev.cherrybridge.cli;
 import dev.cherrybridge.bridge.CherryBridge;
 import dev.cherrybridge.cli.config.Approvals;
 import dev.cherrybridge.cli.config.Config;
+import dev.cherrybridge.cli.config.ExtraTools;
 import dev.cherrybridge.cli.mesh.ProfileMesh;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
@@ -24,6 +25,10 @@ public final class Bridges {
                 CherryBridge.builder().dataDir(config.dataDir()).perSessionCacheBytes(config.perSessionCacheBytes());
         builder.discovery(config.root().bool("discovery").orElse(true));
         builder.approvals(Approvals.of(config).policy());
+        ExtraTools.apply(config, builder);
+        builder.workingDirectory(invocation.environment().workingDirectory())
+                .protectDirectory(invocation.home())
+                .protectDirectory(Profile.home(invocation.environment(), null));
         config.rateBudgetPerSecond().ifPresent(builder::rateBudgetPerSecond);
         config.wsTls().ifPresent(tls -> {
             builder.wsTlsRejectUnauthorized(tls.rejectUnauthorized());

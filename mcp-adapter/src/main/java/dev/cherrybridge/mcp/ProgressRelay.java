@@ -37,6 +37,8 @@ final class ProgressRelay implements Consumer<Progress> {
         } else if (news instanceof Progress.RunStarted run) {
             // Not a message, so that the messages of a send add up to its text.
             send(notification.meta(Map.of("dev.cherrybridge/run", run)));
+        } else if (news instanceof Progress.Upload upload) {
+            send(notification.meta(Map.of("dev.cherrybridge/upload", upload)));
         }
     }
 

@@ -14,9 +14,11 @@ import io.modelcontextprotocol.server.McpAsyncServerExchange;
 import io.modelcontextprotocol.spec.McpError;
 import io.modelcontextprotocol.spec.McpSchema.CallToolResult;
 import io.modelcontextprotocol.spec.McpSchema.ErrorCodes;
+import io.modelcontextprotocol.spec.McpSchema.ImageContent;
 import io.modelcontextprotocol.spec.McpSchema.ListToolsResult;
 import io.modelcontextprotocol.spec.McpSchema.Tool;
 import io.modelcontextprotocol.spec.McpSchema.ToolAnnotations;
+import java.util.Base64;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Future;
@@ -102,10 +104,13 @@ final class ToolMethods implements AutoCloseable {
     }
 
     private static CallToolResult contentOf(ToolResult result) {
-        return CallToolResult.builder()
-                .addTextContent(result.text())
-                .isError(result.isError())
-                .build();
+        CallToolResult.Builder content =
+                CallToolResult.builder().addTextContent(result.text()).isError(result.isError());
+        result.images()
+                .forEach(image -> content.addContent(
+                        ImageContent.builder(Base64.getEncoder().encodeToString(image.bytes()), image.mediaType())
+                                .build()));
+        return content.build();
     }
 
     private static McpError error(int code, String message) {

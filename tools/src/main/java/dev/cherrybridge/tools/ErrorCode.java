@@ -44,7 +44,31 @@ public enum ErrorCode {
     NO_ACTIVE_EXECUTION(true),
     /** Another run is active. */
     EXECUTION_MISMATCH(true),
-    /** The desktop lacks this feature. */
+    /** An attachment has the wrong shape, or a name or type that no desktop takes. */
+    ATTACHMENTS_INVALID(true),
+    /** A message has more files than it holds. */
+    ATTACHMENTS_TOO_MANY(true),
+    /** A message's files are too large together. */
+    ATTACHMENTS_TOO_LARGE(true),
+    /** One file is too large. */
+    ATTACHMENT_TOO_LARGE(true),
+    /** A file does not exist. */
+    ATTACHMENT_NOT_FOUND(true),
+    /** A path names a directory, a device or a pipe. */
+    ATTACHMENT_NOT_REGULAR(true),
+    /** A file cannot be read. */
+    ATTACHMENT_UNREADABLE(true),
+    /** A path leads out of the caller's workspace, or into a protected directory. */
+    ATTACHMENT_OUTSIDE_WORKSPACE(true),
+    /** A file did not arrive whole, so its message was not sent. */
+    UPLOAD_FAILED(true),
+    /** The action needs a task. */
+    TASK_REQUIRED(true),
+    /** The action needs a run. */
+    RUN_REQUIRED(true),
+    /** The list of statuses is empty, or has an unknown one. */
+    INVALID_STATUSES(true),
+    /** The desktop, or the host of the call, lacks this feature. */
     UNSUPPORTED(true),
 
     /** The device is not connected; nothing was sent. */

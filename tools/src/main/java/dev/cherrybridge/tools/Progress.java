@@ -18,6 +18,9 @@ public interface Progress {
         }
     }
 
+    /** How much of an attachment the desktop holds. It never falls, and is told at most once for each percent. */
+    record Upload(String filename, long storedBytes, long byteLength) implements Progress {}
+
     /** The desktop took the message and started a run. With these ids a caller can wait for it again, or cancel it. */
     record RunStarted(String sessionId, String executionId, String commandId) implements Progress {}
 }

@@ -14,6 +14,8 @@ public final class ToolContext {
     private @Nullable Duration maxWait;
     private @Nullable Confirmer confirmer;
     private boolean historyOnTimeout = true;
+    private boolean images = true;
+    private boolean anyFile;
 
     private ToolContext(Caller caller) {
         this.caller = caller;
@@ -57,6 +59,30 @@ public final class ToolContext {
         return Optional.ofNullable(confirmer);
     }
 
+    /** For a host that passes on only a result's text: a call that asks for images is refused before any fetch. */
+    public ToolContext withoutImages() {
+        ToolContext copy = copy();
+        copy.images = false;
+        return copy;
+    }
+
+    /** Whether the host passes on {@link ToolResult#images()}. */
+    public boolean showsImages() {
+        return images;
+    }
+
+    /** Lifts every bound on where an attachment lies. Only for paths that a person chose, and never a model. */
+    public ToolContext withAnyFile() {
+        ToolContext copy = copy();
+        copy.anyFile = true;
+        return copy;
+    }
+
+    /** Whether an attachment may lie anywhere. */
+    public boolean mayAttachAnyFile() {
+        return anyFile;
+    }
+
     /** On whose behalf the call runs. */
     public Caller caller() {
         return caller;
@@ -85,6 +111,8 @@ public final class ToolContext {
         copy.maxWait = maxWait;
         copy.confirmer = confirmer;
         copy.historyOnTimeout = historyOnTimeout;
+        copy.images = images;
+        copy.anyFile = anyFile;
         return copy;
     }
 }

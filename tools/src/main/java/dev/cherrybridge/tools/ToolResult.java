@@ -8,8 +8,9 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.ObjectWriter;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.UncheckedIOException;
+import java.util.List;
 
-/** What a tool call gave: one JSON object. The receiver owns it. */
+/** What a tool call gave: one JSON object, and perhaps images. The receiver owns it. */
 public final class ToolResult {
     private static final DefaultIndenter INDENT = new DefaultIndenter("  ", "\n");
     private static final ObjectWriter WRITER = new ObjectMapper()
@@ -22,25 +23,37 @@ public final class ToolResult {
 
     private final ObjectNode json;
     private final boolean error;
+    private final List<Image> images;
 
-    private ToolResult(ObjectNode json, boolean error) {
+    private ToolResult(ObjectNode json, boolean error, List<Image> images) {
         this.json = json;
         this.error = error;
+        this.images = List.copyOf(images);
     }
 
     /** An ordinary result. Takes ownership of {@code json}. */
     public static ToolResult of(ObjectNode json) {
-        return new ToolResult(json, false);
+        return of(json, List.of());
+    }
+
+    /** An ordinary result with images to show after its text. Takes ownership of {@code json}. */
+    public static ToolResult of(ObjectNode json, List<Image> images) {
+        return new ToolResult(json, false, images);
     }
 
     /** A refusal as an ordinary result, or a failed call as one flagged as an error. */
     public static ToolResult of(CherryException problem) {
-        return new ToolResult(problem.toJson(), !problem.code().isRefusal());
+        return new ToolResult(problem.toJson(), !problem.code().isRefusal(), List.of());
     }
 
     /** The result. A refusal or failure has an {@code error} string. */
     public ObjectNode json() {
         return json;
+    }
+
+    /** The images that go with the result, in the order in which it names them. */
+    public List<Image> images() {
+        return images;
     }
 
     /** Whether the call failed. A refusal is no failure. */

@@ -11,6 +11,7 @@ import dev.cherrybridge.cli.terminal.Terminal;
 import dev.cherrybridge.protocol.Sha256;
 import dev.cherrybridge.protocol.agent.Agent;
 import dev.cherrybridge.protocol.agent.Receipt;
+import dev.cherrybridge.protocol.internal.Text;
 import dev.cherrybridge.tools.client.Desktop;
 import dev.cherrybridge.tools.client.PageRequest;
 import dev.cherrybridge.tools.client.SendRequest;
@@ -28,7 +29,7 @@ final class AskCommand implements CliCommand {
 
     @Parameters(
             index = "0..*",
-            arity = "1..*",
+            arity = "0..*",
             paramLabel = "TEXT",
             description = "The message, or - to read it from standard input.")
     List<String> words = List.of();
@@ -58,12 +59,15 @@ final class AskCommand implements CliCommand {
         Terminal terminal = invocation.terminal();
         try (CherryBridge bridge = Bridges.builder(invocation).build()) {
             Desktop desktop = device.choose(invocation, bridge);
-            String text = SendOptions.textOf(words, terminal);
+            String text = options.textOf(words, terminal);
             // Before the session exists, so that a refused message leaves no empty one behind.
-            SendRequest.check(text);
+            SendRequest.check(text, options.attachments(invocation));
             String agent = agentId != null ? agentId : firstUsable(desktop, terminal);
             String createId = options.commandId == null ? null : Sha256.hex(options.commandId + ":create");
-            Receipt receipt = desktop.create(agent, workspaceId, Table.shorten(text, TITLE_CELLS), createId)
+            String title = Text.isBlank(text)
+                    ? String.valueOf(options.paths(invocation).get(0).getFileName())
+                    : text;
+            Receipt receipt = desktop.create(agent, workspaceId, Table.shorten(title, TITLE_CELLS), createId)
                     .command()
                     .receipt();
             String sessionId = receipt.sessionId();

@@ -19,7 +19,7 @@ final class SendCommand implements CliCommand {
 
     @Parameters(
             index = "1..*",
-            arity = "1..*",
+            arity = "0..*",
             paramLabel = "TEXT",
             description = "The message, or - to read it from standard input.")
     List<String> words = List.of();
@@ -35,7 +35,7 @@ final class SendCommand implements CliCommand {
         Terminal terminal = invocation.terminal();
         try (CherryBridge bridge = Bridges.builder(invocation).build()) {
             Desktop desktop = device.choose(invocation, bridge);
-            return options.send(invocation, bridge, desktop, sessionId, SendOptions.textOf(words, terminal));
+            return options.send(invocation, bridge, desktop, sessionId, options.textOf(words, terminal));
         }
     }
 }

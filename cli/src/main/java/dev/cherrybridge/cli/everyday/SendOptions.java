@@ -5,10 +5,14 @@ import dev.cherrybridge.bridge.CherryBridge;
 import dev.cherrybridge.cli.CliException;
 import dev.cherrybridge.cli.Invocation;
 import dev.cherrybridge.cli.terminal.Terminal;
+import dev.cherrybridge.tools.ToolContext;
+import dev.cherrybridge.tools.client.Attachment;
 import dev.cherrybridge.tools.client.Desktop;
 import dev.cherrybridge.tools.client.SendRequest;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.UUID;
@@ -33,8 +37,25 @@ final class SendOptions {
     @Nullable
     String commandId;
 
-    static String textOf(List<String> words, Terminal terminal) throws IOException {
+    @Option(
+            names = "--attach",
+            paramLabel = "FILE",
+            description = "Upload a file with the message. Up to 8 times, 1 GiB each.")
+    List<String> files = new ArrayList<>();
+
+    String textOf(List<String> words, Terminal terminal) throws IOException {
+        if (words.isEmpty() && files.isEmpty()) {
+            throw CliException.usage("There is nothing to send. Give TEXT, or --attach FILE.");
+        }
         return words.equals(List.of("-")) ? terminal.readInput(MAX_INPUT_BYTES) : String.join(" ", words);
+    }
+
+    List<Attachment> attachments(Invocation invocation) {
+        return paths(invocation).stream().map(Attachment::of).toList();
+    }
+
+    List<Path> paths(Invocation invocation) {
+        return files.stream().map(invocation.environment()::resolve).toList();
     }
 
     /** Returns the exit status. */
@@ -45,17 +66,26 @@ final class SendOptions {
         }
         Duration timeout = Duration.ofSeconds(Objects.requireNonNullElse(timeoutSeconds, Integer.MAX_VALUE));
         String id = commandId != null ? commandId : UUID.randomUUID().toString();
-        try (WayBack wayBack = new WayBack(invocation, desktop, sessionId, id)) {
+        try (WayBack wayBack = new WayBack(invocation, desktop, sessionId, id, paths(invocation));
+                UploadBar bar = new UploadBar(invocation.terminal())) {
             if (invocation.json()) {
                 ObjectNode arguments = ToolCalls.arguments(desktop)
                         .put("sessionId", sessionId)
                         .put("text", text)
                         .put("commandId", id)
                         .put("timeoutMs", timeout.toMillis());
-                return ToolCalls.print(invocation, bridge, "cherry_send", arguments);
+                paths(invocation)
+                        .forEach(path -> arguments
+                                .withArrayProperty("attachments")
+                                .addObject()
+                                .put("path", path.toString()));
+                return ToolCalls.print(invocation, bridge, "cherry_send", arguments, ToolContext::withAnyFile);
             }
             return new Conversation(invocation.terminal(), desktop, sessionId, timeout, wayBack)
-                    .run(SendRequest.of(sessionId, text).withCommandId(id));
+                    .run(SendRequest.of(sessionId, text)
+                            .withCommandId(id)
+                            .withAttachments(attachments(invocation))
+                            .withUploadProgress(bar));
         }
     }
 }

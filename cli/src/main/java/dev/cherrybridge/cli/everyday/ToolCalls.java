@@ -13,6 +13,7 @@ import dev.cherrybridge.tools.ToolContext;
 import dev.cherrybridge.tools.ToolResult;
 import dev.cherrybridge.tools.client.Desktop;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 
 /** Runs a tool as the profile's owner, and prints exactly its result. */
 final class ToolCalls {
@@ -28,8 +29,20 @@ final class ToolCalls {
     /** Returns the exit status. */
     static int print(Invocation invocation, CherryBridge bridge, String tool, JsonNode arguments)
             throws InterruptedException {
+        return print(invocation, bridge, tool, arguments, UnaryOperator.identity());
+    }
+
+    static int print(
+            Invocation invocation,
+            CherryBridge bridge,
+            String tool,
+            JsonNode arguments,
+            UnaryOperator<ToolContext> adjust)
+            throws InterruptedException {
         Terminal terminal = invocation.terminal();
+        UploadBar bar = new UploadBar(terminal);
         ToolContext context = ToolContext.of(new Caller.Owner()).withProgress(news -> {
+            bar.accept(news);
             if (news instanceof Progress.VerificationCode pairing) {
                 terminal.progress(LargeDigits.announce(pairing.code()));
             }
@@ -37,7 +50,13 @@ final class ToolCalls {
         if (terminal.interactive()) {
             context = context.withConfirmer(request -> CardPrompts.saysYes(terminal, request.question()));
         }
-        ToolResult result = bridge.tools().call(tool, arguments, context);
+        ToolResult result;
+        try (bar) {
+            result = bridge.tools().call(tool, arguments, adjust.apply(context));
+        }
+        if (!result.images().isEmpty()) {
+            terminal.progress("The images are only described here. An MCP client gets their bytes.");
+        }
         terminal.json(result.json());
         return succeeded(tool, result) ? CliCommand.DONE : CliCommand.FAILED;
     }

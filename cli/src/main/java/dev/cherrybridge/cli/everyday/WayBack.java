@@ -6,6 +6,9 @@ import dev.cherrybridge.protocol.internal.Fields;
 import dev.cherrybridge.protocol.internal.Json;
 import dev.cherrybridge.tools.client.CardDetails;
 import dev.cherrybridge.tools.client.Desktop;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Tells a person how to get back to a run that outlives this command, also when Ctrl-C ends the process. */
@@ -14,14 +17,16 @@ final class WayBack implements AutoCloseable {
     private final Desktop desktop;
     private final String sessionId;
     private final String commandId;
+    private final List<Path> attached;
     private final Thread onExit;
     private volatile @Nullable String executionId;
 
-    WayBack(Invocation invocation, Desktop desktop, String sessionId, String commandId) {
+    WayBack(Invocation invocation, Desktop desktop, String sessionId, String commandId, List<Path> attached) {
         this.invocation = invocation;
         this.desktop = desktop;
         this.sessionId = sessionId;
         this.commandId = commandId;
+        this.attached = attached;
         this.onExit = new Thread(() -> invocation.terminal().progress("\n" + whereItStands()), "cherry-bridge-exit");
         Runtime.getRuntime().addShutdownHook(onExit);
     }
@@ -33,15 +38,12 @@ final class WayBack implements AutoCloseable {
     String whereItStands() {
         String run = executionId;
         if (run == null) {
+            List<String> words = new ArrayList<>(
+                    List.of("send", "--device", desktop.device().deviceId(), "--command-id", commandId));
+            attached.forEach(file -> words.addAll(List.of("--attach", file.toString())));
+            words.addAll(List.of(sessionId, "THE_SAME_TEXT"));
             return "The message may have reached the desktop. To find out, with no risk of a second run:\n  "
-                    + invocation.commandLine(
-                            "send",
-                            "--device",
-                            desktop.device().deviceId(),
-                            "--command-id",
-                            commandId,
-                            sessionId,
-                            "THE_SAME_TEXT");
+                    + invocation.commandLine(words.toArray(String[]::new));
         }
         return "The run goes on at the desktop.\n  To wait for it: " + toWait() + "\n  To cancel it:   "
                 + call("cherry_cancel", session().put("expectedExecutionId", run));

@@ -63,6 +63,12 @@ public final class Terminal {
         err.print(SafeText.block(text) + "\n");
     }
 
+    /** Draws over the current line of stderr with one that is no shorter, and leaves it open. */
+    public void redraw(String line) {
+        err.print("\r" + SafeText.line(line));
+        err.flush();
+    }
+
     /** Prints a problem that the command goes on from. */
     public void warn(String text) {
         progress("warning: " + text);

@@ -82,6 +82,11 @@ public final class Connection {
         return start(new Call<>(supervisor, alone ? Lane.ALONE : Lane.SHARED, method, params, false));
     }
 
+    /** The way for upload records, once there is a link. It ends with that link. */
+    public CompletableFuture<UploadWindow> uploads() {
+        return onOwner(() -> supervisor.link().thenApply(Link::uploads));
+    }
+
     /** Completes with true after {@code delay}, or with false as soon as the connection is closed. */
     public CompletableFuture<Boolean> pause(Duration delay) {
         return onOwner(() -> supervisor.pause(delay));

@@ -41,6 +41,7 @@ final class Link implements RecordChannel.Listener {
     private final Map<Long, Request<?>> inFlight = new LinkedHashMap<>();
     private final Alarm nextPermit;
     private final Alarm expiry;
+    private final UploadWindow uploads;
 
     private Observer observer = new Observer() {};
     private @Nullable Hello hello;
@@ -53,6 +54,7 @@ final class Link implements RecordChannel.Listener {
         this.channel = channel;
         this.nextPermit = new Alarm(owner);
         this.expiry = new Alarm(owner);
+        this.uploads = new UploadWindow(owner, this::write, this::close);
         this.lastHeard = now();
         channel.listen(owner, this);
     }
@@ -66,6 +68,7 @@ final class Link implements RecordChannel.Listener {
         return request(Lane.CONTROL, ConnectionMethods.HELLO, ConnectionMethods.Offer.DEFAULT)
                 .thenApply(answer -> {
                     hello = answer;
+                    uploads.obey(answer.limits());
                     limiter.setBudget(Budget.of(answer, configuredBudget));
                     return answer;
                 });
@@ -99,6 +102,10 @@ final class Link implements RecordChannel.Listener {
         pump();
     }
 
+    UploadWindow uploads() {
+        return uploads;
+    }
+
     long lastHeard() {
         return lastHeard;
     }
@@ -127,7 +134,9 @@ final class Link implements RecordChannel.Listener {
             close("the desktop sent an unreadable record");
             return;
         }
-        if (incoming instanceof Notification notification) {
+        if (incoming instanceof Notification.UploadAck ack) {
+            uploads.onAck(ack);
+        } else if (incoming instanceof Notification notification) {
             observer.onNotification(notification);
         } else if (incoming instanceof Incoming.Response response) {
             Request<?> request = answered(response.id());
@@ -163,15 +172,19 @@ final class Link implements RecordChannel.Listener {
             long id = nextId++;
             inFlight.put(id, request);
             LOG.trace("Sending request {}: {}", id, request.methodName);
-            channel.send(JsonRpc.request(id, request.methodName, request.params))
-                    .exceptionallyAsync(
-                            error -> {
-                                close("a write failed");
-                                return null;
-                            },
-                            owner);
+            write(JsonRpc.request(id, request.methodName, request.params));
         }
         limiter.nextPermit(now).ifPresent(at -> nextPermit.noLaterThan(at, this::pump));
+    }
+
+    private void write(byte[] record) {
+        channel.send(record)
+                .exceptionallyAsync(
+                        error -> {
+                            close("a write failed");
+                            return null;
+                        },
+                        owner);
     }
 
     private void expire() {
@@ -203,6 +216,7 @@ final class Link implements RecordChannel.Listener {
         nextPermit.cancel();
         expiry.cancel();
         observer.onLost(why);
+        uploads.end(new CallException.LinkLost(true, code, why));
         List<Request<?>> sent = new ArrayList<>(inFlight.values());
         inFlight.clear();
         sent.forEach(request -> request.fail(new CallException.LinkLost(true, code, why)));

@@ -46,6 +46,7 @@ final class Results {
         if (!result.commandId().equals(result.receipt().commandId())) {
             json.put("originalCommandId", result.commandId());
         }
+        AttachmentArguments.addTo(json, result.attachments());
         return result.replayed() ? json.put("replayed", true) : json;
     }
 

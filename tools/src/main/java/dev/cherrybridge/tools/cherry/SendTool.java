@@ -6,16 +6,18 @@ import dev.cherrybridge.tools.Tool;
 import dev.cherrybridge.tools.ToolContext;
 import dev.cherrybridge.tools.ToolDefinition;
 import dev.cherrybridge.tools.ToolResult;
+import dev.cherrybridge.tools.client.Attachment;
 import dev.cherrybridge.tools.client.CherryClient;
 import dev.cherrybridge.tools.client.Desktop;
 import dev.cherrybridge.tools.client.SendRequest;
 import dev.cherrybridge.tools.client.WaitOptions;
+import java.util.List;
 
 /** {@code cherry_send}. */
-record SendTool(CherryClient client) implements Tool {
+record SendTool(CherryClient client, FileAccess files) implements Tool {
     private static final Parameter<String> TEXT = Parameter.text(
-                    "text", "The message: up to 32768 characters and about 65,000 bytes of UTF-8.")
-            .required();
+            "text",
+            "The message: up to 32768 characters and about 65,000 bytes of UTF-8. Required unless there are attachments.");
     private static final Parameter<Boolean> WAIT =
             Parameter.flag("wait", "Default true. With false, returns the receipt as soon as the run has started.");
     private static final ToolDefinition DEFINITION = ToolDefinition.of(
@@ -28,6 +30,7 @@ record SendTool(CherryClient client) implements Tool {
             Common.DEVICE,
             Common.SESSION,
             TEXT,
+            AttachmentArguments.ATTACHMENTS,
             WAIT,
             Common.TIMEOUT,
             Common.HISTORY_LIMIT,
@@ -41,7 +44,13 @@ record SendTool(CherryClient client) implements Tool {
     @Override
     public ToolResult call(Arguments arguments, ToolContext context) throws InterruptedException {
         Desktop desktop = client.desktop(arguments.get(Common.DEVICE));
-        SendRequest message = SendRequest.of(arguments.get(Common.SESSION), arguments.get(TEXT))
+        List<Attachment> attachments = AttachmentArguments.read(arguments, context, files);
+        String text = attachments.isEmpty()
+                ? arguments.get(TEXT)
+                : arguments.find(TEXT).orElse("");
+        SendRequest message = SendRequest.of(arguments.get(Common.SESSION), text)
+                .withAttachments(attachments)
+                .withUploadProgress(context::report)
                 .withCommandId(Common.commandId(arguments));
         if (!arguments.find(WAIT).orElse(true)) {
             return ToolResult.of(Results.receipt(desktop.submit(message)));

@@ -40,6 +40,7 @@ final class WaitResults {
         if (command != null) {
             json.put("commandId", command.commandId());
             flag(json, "replayed", command.replayed());
+            AttachmentArguments.addTo(json, command.attachments());
         }
         if (status == Status.TIMEOUT) {
             json.put("timeoutMs", options.timeout().toMillis());

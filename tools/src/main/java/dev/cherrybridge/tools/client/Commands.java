@@ -11,6 +11,7 @@ import dev.cherrybridge.protocol.rpc.RpcFailure;
 import dev.cherrybridge.tools.CherryException;
 import dev.cherrybridge.tools.ErrorCode;
 import java.time.Duration;
+import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.UUID;
@@ -101,7 +102,7 @@ final class Commands<P extends CommandMethods.Command> {
             if (!supplied) {
                 attempts.remove(id);
             }
-            return new CommandResult(id, receipt, replayed);
+            return new CommandResult(id, receipt, replayed, List.of());
         } catch (RuntimeException e) {
             if (known == null && !mayHaveArrived) {
                 attempts.remove(id);

@@ -16,6 +16,7 @@ import dev.cherrybridge.protocol.agent.Workspace;
 import dev.cherrybridge.protocol.events.Cursor;
 import dev.cherrybridge.protocol.internal.Json;
 import dev.cherrybridge.tools.CherryException;
+import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
@@ -27,7 +28,7 @@ import org.jspecify.annotations.Nullable;
  * A command is never sent twice: where its fate is unknown, the exception has the {@code commandId} to retry with.
  */
 public final class Desktop {
-    private interface Work<T> {
+    interface Work<T> {
         T run(Exchange exchange) throws InterruptedException;
     }
 
@@ -89,6 +90,19 @@ public final class Desktop {
     /** A session's messages, newest first, up to the limit or 262,144 characters. The newest is always whole. */
     public History read(String sessionId, PageRequest page) throws InterruptedException {
         return run(exchange -> HistoryReader.read(exchange, historyTokens(sessionId), sessionId, page));
+    }
+
+    /**
+     * The images attached to {@code history}, newest message first. Up to 4 images and 8 MiB are fetched and verified.
+     * A file with no type is recognised by its first bytes.
+     */
+    public List<AttachedImage> images(History history) throws InterruptedException {
+        return run(exchange -> ImageFetch.all(exchange, history));
+    }
+
+    /** The desktop's scheduled tasks. */
+    public Tasks tasks() {
+        return new Tasks(this);
     }
 
     /** The events that were buffered since this pool first used the session, or those after {@code cursor}. */
@@ -170,7 +184,7 @@ public final class Desktop {
         return ResumeTokens.ofHistory(device.deviceId(), sessionId);
     }
 
-    private <T> T run(Work<T> work) throws InterruptedException {
+    <T> T run(Work<T> work) throws InterruptedException {
         if (Thread.interrupted()) {
             throw new InterruptedException();
         }

@@ -18,6 +18,9 @@ final class DeviceMemory {
 
     final Recent<String, Commands.Attempt> commands = new Recent<>(128);
 
+    /** The files of a message, by its command id. */
+    final Recent<String, List<Uploaded>> uploads = new Recent<>(128);
+
     /** The assistant's message of a run, which finds its outcome after the desktop has forgotten the run itself. */
     final Recent<String, String> messageOfRun = new Recent<>(1024);
 

@@ -1,5 +1,7 @@
 package dev.cherrybridge.tools.client;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
 import dev.cherrybridge.pool.internal.FeedView;
 import dev.cherrybridge.pool.internal.Follower;
 import dev.cherrybridge.protocol.Decimal;
@@ -16,6 +18,7 @@ import dev.cherrybridge.tools.ErrorCode;
 import dev.cherrybridge.tools.Progress;
 import java.util.List;
 import java.util.Objects;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Delivers one message. The desktop wants its session's idle revision quoted, and rejects a stale one. */
@@ -26,11 +29,13 @@ final class Sending implements Commands.Plan<CommandMethods.Send> {
     private final Exchange exchange;
     private final Follower follower;
     private final SendRequest request;
+    private final Staging staging;
 
     private Sending(Exchange exchange, Follower follower, SendRequest request) {
         this.exchange = exchange;
         this.follower = follower;
         this.request = request;
+        this.staging = new Staging(exchange, request);
     }
 
     /** Sends, and waits for the run unless {@code options} is null. */
@@ -45,11 +50,12 @@ final class Sending implements Commands.Plan<CommandMethods.Send> {
                     CommandMethods.Send.class,
                     request.commandId(),
                     request.sessionId(),
-                    Json.array().add(request.text()));
+                    arguments(request));
             if (options != null) {
                 commands.polling(options.timeout());
             }
-            CommandResult result = commands.run(new Sending(exchange, follower, request));
+            Sending plan = new Sending(exchange, follower, request);
+            CommandResult result = plan.staging.settle(commands.run(plan));
             Receipt receipt = result.receipt();
             String executionId = receipt.executionId();
             boolean started = receipt.status() == Receipt.Status.APPLIED && executionId != null;
@@ -75,6 +81,8 @@ final class Sending implements Commands.Plan<CommandMethods.Send> {
 
     @Override
     public CommandMethods.Send body(String commandId) throws InterruptedException {
+        // First, since the revision may move while the files are on their way.
+        List<String> uploadIds = staging.upload(commandId);
         FeedView view = exchange.await(follower.look(null, 0, 0));
         FeedView.State state = view.state();
         Session session = view.health() == FeedView.Health.LIVE && state != null ? state.updatedSession() : null;
@@ -82,38 +90,55 @@ final class Sending implements Commands.Plan<CommandMethods.Send> {
             session = snapshot();
         }
         // A busy session has no idle revision. Its rejection is the desktop's to give, with a receipt.
-        return quoting(Objects.requireNonNullElse(session.idleRevision(), session.historyRevision()), commandId);
+        return quoting(
+                Objects.requireNonNullElse(session.idleRevision(), session.historyRevision()), commandId, uploadIds);
     }
 
     @Override
     public CommandMethods.@Nullable Send resend(CommandMethods.Send rejected, String resendId)
             throws InterruptedException {
         Decimal idle = snapshot().idleRevision();
-        return idle == null || idle.equals(rejected.expectedIdleRevision()) ? null : quoting(idle, resendId);
+        return idle == null || idle.equals(rejected.expectedIdleRevision())
+                ? null
+                : quoting(idle, resendId, rejected.uploadIds());
     }
 
     private Session snapshot() throws InterruptedException {
         return exchange.call(SessionMethods.GET, new SessionMethods.Get(request.sessionId()));
     }
 
-    private CommandMethods.Send quoting(Decimal revision, String commandId) {
-        return new CommandMethods.Send(commandId, request.sessionId(), request.text(), revision);
+    private CommandMethods.Send quoting(Decimal revision, String commandId, List<String> uploadIds) {
+        return new CommandMethods.Send(commandId, request.sessionId(), request.text(), revision, uploadIds, null);
+    }
+
+    private static JsonNode arguments(SendRequest request) {
+        ArrayNode arguments = Json.array().add(request.text());
+        request.attachments()
+                .forEach(file -> arguments
+                        .add(file.path().toString())
+                        .add(file.filename())
+                        .add(file.mediaType()));
+        return arguments;
     }
 
     static void check(SendRequest request) {
         String text = request.text();
-        if (Text.isBlank(text)) {
+        SourceFile.checkLabels(request.attachments());
+        if (Text.isBlank(text) && request.attachments().isEmpty()) {
             throw new CherryException(ErrorCode.TEXT_EMPTY, "text is blank. Give the agent something to read.");
         }
         if (text.length() > CommandMethods.MAX_TEXT_LENGTH) {
             throw tooLong(text, "text has " + text.length() + " characters, but a message holds 32768.");
         }
+        List<String> uploadIds = IntStream.range(0, request.attachments().size())
+                .mapToObj(index -> index + LONGEST_OWN_ID.substring(1))
+                .toList();
         try {
             for (String id : List.of(LONGEST_OWN_ID, Objects.requireNonNullElse(request.commandId(), "id"))) {
                 JsonRpc.request(
                         Integer.MAX_VALUE,
                         CommandMethods.SEND,
-                        new CommandMethods.Send(id, request.sessionId(), text, LONGEST_REVISION));
+                        new CommandMethods.Send(id, request.sessionId(), text, LONGEST_REVISION, uploadIds, null));
             }
         } catch (RecordTooLargeException e) {
             throw tooLong(

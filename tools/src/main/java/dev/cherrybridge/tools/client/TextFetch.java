@@ -9,6 +9,7 @@ import dev.cherrybridge.protocol.agent.HistoryMethods;
 import dev.cherrybridge.protocol.connection.Hello;
 import dev.cherrybridge.protocol.rpc.RpcFailure;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
 import java.util.function.Supplier;
 
 /** The text of one part or card, on its way. It is handed over verified, or not at all. */
@@ -31,23 +32,37 @@ interface TextFetch {
 
     /** Starts the fetch of a reference; inline text needs none. */
     static TextFetch start(Exchange exchange, Hello hello, String sessionId, Content content) {
+        return start(exchange, hello, content, ref -> slicesOf(exchange, sessionId, ref));
+    }
+
+    static TextFetch start(
+            Exchange exchange, Hello hello, Content content, Function<Content.Ref, ContentAssembly.Source> slices) {
         if (!(content instanceof Content.Ref ref)) {
             return ((Content.Inline) content)::text;
         }
         if (isTooLarge(ref)) {
             return unavailable("It has " + ref.byteLength() + " bytes; text over 32 MiB is not fetched.");
         }
-        ContentAssembly.Source slices = (offset, maxBytes) -> exchange.start(
+        CompletableFuture<byte[]> bytes = assemble(exchange, hello, ref, slices.apply(ref));
+        return () -> verify(exchange, ref, bytes);
+    }
+
+    static ContentAssembly.Source slicesOf(Exchange exchange, String sessionId, Content.Ref ref) {
+        return (offset, maxBytes) -> exchange.start(
                 HistoryMethods.CONTENT,
                 new HistoryMethods.ReadContent(sessionId, ref.contentId(), ref.revision(), offset, maxBytes));
+    }
+
+    /** The bytes of a reference whose length the caller has bounded, not yet checked against its digest. */
+    static CompletableFuture<byte[]> assemble(
+            Exchange exchange, Hello hello, Content.Ref ref, ContentAssembly.Source slices) {
         int sliceBytes = hello.limits().contentBytes();
         Supplier<CompletableFuture<byte[]>> assemble =
                 () -> exchange.start(() -> ContentAssembly.fetch(ref, sliceBytes, slices));
         boolean oneSlice = ref.byteLength().toLong() <= HistoryMethods.MAX_SLICE_BYTES;
-        CompletableFuture<byte[]> bytes = oneSlice
+        return oneSlice
                 ? assemble.get()
                 : exchange.start(() -> ContentGate.PROCESS.run(exchange.connection(), assemble));
-        return () -> verify(exchange, ref, bytes);
     }
 
     static boolean isTooLarge(Content.Ref ref) {
