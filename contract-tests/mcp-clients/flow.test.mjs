@@ -1,50 +1,11 @@
 // The official TypeScript client, over stdio through the launcher, against the independent desktop.
-import { Client } from '@modelcontextprotocol/sdk/client/index.js';
-import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
-import { ToolListChangedNotificationSchema } from '@modelcontextprotocol/sdk/types.js';
 import assert from 'node:assert/strict';
 import { EventEmitter, once } from 'node:events';
 import fs from 'node:fs';
 import path from 'node:path';
 import test from 'node:test';
+import { connect, startDesktop } from './peers.mjs';
 import { launcher, root, Sandbox } from './sandbox.mjs';
-
-async function connect(t, box, options) {
-  const transport = new StdioClientTransport({ stderr: 'pipe', ...options });
-  const client = new Client({ name: 'flow-test', version: '1' });
-  const news = new EventEmitter();
-  const faults = [];
-  let stderr = '';
-  transport.stderr.on('data', (bytes) => (stderr += bytes));
-  transport.onmessage = (message) => box.seen.add(JSON.stringify(message));
-  client.onerror = (fault) => faults.push(fault.message);
-  client.setNotificationHandler(ToolListChangedNotificationSchema, () => news.emit('changed'));
-  await client.connect(transport);
-  t.after(() => client.close());
-  return {
-    client,
-    faults,
-    listChanged: () => once(news, 'changed'),
-    tools: async () => (await client.listTools()).tools,
-    call: async (name, args, more) => JSON.parse((await client.callTool({ name, arguments: args }, undefined, more)).content[0].text),
-    close: async () => {
-      box.notice(transport.pid);
-      await client.close();
-      box.seen.add(stderr);
-    },
-  };
-}
-
-async function startDesktop(box) {
-  const child = await box.listen(path.join(process.env.CHERRY_INTEROP, 'run'), ['desktop'], { env: process.env });
-  return {
-    pairing: JSON.parse(child.greeting).pairing,
-    command: async (cmd, args) => {
-      child.stdin.write(`${JSON.stringify({ id: 1, cmd, ...args })}\n`);
-      return JSON.parse((await child.lines.next()).value);
-    },
-  };
-}
 
 test('from setup to rotation', { timeout: 600_000 }, async (t) => {
   const box = new Sandbox(t);
