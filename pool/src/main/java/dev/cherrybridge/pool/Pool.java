@@ -1,6 +1,7 @@
 package dev.cherrybridge.pool;
 
 import dev.cherrybridge.pool.internal.Environment;
+import dev.cherrybridge.pool.internal.MetricsQueue;
 import dev.cherrybridge.pool.internal.PoolThreads;
 import dev.cherrybridge.pool.internal.RealPool;
 import dev.cherrybridge.protocol.Dialer;
@@ -124,6 +125,7 @@ public interface Pool extends AutoCloseable {
         private @Nullable Executor executor;
         private @Nullable Scheduler scheduler;
         private @Nullable Discovery discovery;
+        private @Nullable MetricsListener metrics;
 
         private Builder(Supplier<Dialer> dialer, DeviceStore store) {
             this.dialer = dialer;
@@ -156,6 +158,12 @@ public interface Pool extends AutoCloseable {
             return this;
         }
 
+        /** Tells {@code listener} of connections, requests, waits for the rate budget and retries. */
+        public Builder metrics(MetricsListener listener) {
+            this.metrics = listener;
+            return this;
+        }
+
         /** Takes all time from {@code scheduler}, as a test does. */
         public Builder scheduler(Scheduler scheduler) {
             this.scheduler = scheduler;
@@ -166,7 +174,14 @@ public interface Pool extends AutoCloseable {
         public Pool build() {
             PoolThreads threads = new PoolThreads(executor, scheduler);
             return new RealPool(
-                    new Environment(dialer, threads, SplittableRandom::new, rateBudget, eventBufferBytes, discovery),
+                    new Environment(
+                            dialer,
+                            threads,
+                            SplittableRandom::new,
+                            rateBudget,
+                            eventBufferBytes,
+                            discovery,
+                            MetricsQueue.of(metrics, threads)),
                     store);
         }
 

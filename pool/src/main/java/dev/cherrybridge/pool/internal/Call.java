@@ -1,6 +1,7 @@
 package dev.cherrybridge.pool.internal;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.cherrybridge.pool.MetricsListener;
 import dev.cherrybridge.pool.internal.Request.Lane;
 import dev.cherrybridge.protocol.Method;
 import dev.cherrybridge.protocol.rpc.JsonRpc;
@@ -54,7 +55,7 @@ final class Call<R> {
                 send(link);
             } else {
                 boolean lasting = error instanceof CallException.Unavailable unavailable && unavailable.isLasting();
-                result.completeExceptionally(loss == null || lasting ? error : loss);
+                giveUp(loss == null || lasting ? error : loss);
             }
         });
     }
@@ -78,17 +79,26 @@ final class Call<R> {
         } else if (error instanceof CallException.LinkLost lost && lost.wasSent() && mayReplay) {
             mayReplay = false;
             loss = lost;
+            supervisor.meter().retrying(method.name(), lost);
             attempt();
         } else if (mayOutwaitRate
                 && error instanceof CallException.Refused refused
                 && refused.reason().equals(RpcFailure.RATE_LIMITED)) {
             mayOutwaitRate = false;
+            supervisor.meter().retrying(method.name(), refused);
             RpcFailure failure = refused.error().failure();
             Long asked = failure == null ? null : failure.retryAfterMs();
             long wait = asked == null ? MAX_RATE_WAIT_MILLIS : Math.min(asked, MAX_RATE_WAIT_MILLIS);
             supervisor.pause(Duration.ofMillis(wait)).thenRun(this::attempt);
         } else {
-            result.completeExceptionally(error);
+            giveUp(error);
         }
+    }
+
+    private void giveUp(Throwable error) {
+        if (error instanceof CallException failure && failure.outcome() == MetricsListener.Outcome.NOT_SENT) {
+            supervisor.meter().ended(method.name(), MetricsListener.Outcome.NOT_SENT, Duration.ZERO);
+        }
+        result.completeExceptionally(error);
     }
 }

@@ -1,8 +1,10 @@
 package dev.cherrybridge.pool.internal;
 
 import dev.cherrybridge.pool.DeviceStatus;
+import dev.cherrybridge.pool.MetricsListener;
 import dev.cherrybridge.protocol.rpc.Incoming.ErrorResponse;
 import dev.cherrybridge.protocol.rpc.JsonRpc;
+import dev.cherrybridge.protocol.rpc.RpcFailure;
 
 /** Why a request gave no result, and whether the desktop may have run it. */
 public abstract sealed class CallException extends RuntimeException {
@@ -14,6 +16,19 @@ public abstract sealed class CallException extends RuntimeException {
     public static boolean hasReason(Throwable error, String reason) {
         return Futures.unwrap(error) instanceof Refused refused
                 && refused.reason().equals(reason);
+    }
+
+    MetricsListener.Outcome outcome() {
+        if (this instanceof Refused refused) {
+            return refused.reason().equals(RpcFailure.RATE_LIMITED)
+                    ? MetricsListener.Outcome.RATE_LIMITED
+                    : MetricsListener.Outcome.REFUSED;
+        } else if (this instanceof LinkLost lost && lost.wasSent()) {
+            return MetricsListener.Outcome.LINK_LOST;
+        } else if (this instanceof TimedOut late && late.wasSent()) {
+            return MetricsListener.Outcome.TIMED_OUT;
+        }
+        return this instanceof BadReply ? MetricsListener.Outcome.BAD_REPLY : MetricsListener.Outcome.NOT_SENT;
     }
 
     /** There was no link to send it on. It has not run. */

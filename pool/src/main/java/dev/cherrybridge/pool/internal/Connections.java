@@ -126,11 +126,16 @@ final class Connections {
             }
             return next;
         }));
+        Connection earlier;
+        Connection fresh;
         synchronized (this) {
-            Optional.ofNullable(open.remove(device.deviceId())).ifPresent(earlier -> earlier.close(UNPAIRED));
-            load();
-            return create(device, dialer, owner).adopt(opened);
+            List<Device> stored = fromStore(store::load);
+            earlier = open.remove(device.deviceId());
+            reconcile(stored);
+            fresh = create(device, dialer, owner);
         }
+        // One after the other, so that listeners hear of the new link last.
+        return earlier == null ? fresh.adopt(opened) : earlier.close(UNPAIRED).thenCompose(gone -> fresh.adopt(opened));
     }
 
     private synchronized Connection create(Device device, Dialer dialer, SerialExecutor owner) {
@@ -189,7 +194,10 @@ final class Connections {
                 linksBuilt.incrementAndGet();
             } else if (problem != null && state == DeviceState.IDENTITY_MISMATCH) {
                 problems.add(id, "IDENTITY_MISMATCH", problem);
-            } else if (problem != null && state == DeviceState.OFFLINE && open.containsKey(id)) {
+            } else if (problem != null
+                    && state == DeviceState.OFFLINE
+                    && !problem.equals(UNPAIRED)
+                    && !problem.equals(SHUT_DOWN)) {
                 problems.add(id, "CONNECTION_OFFLINE", problem);
             }
             listeners.forEach(listener -> callbacks.execute(() -> listener.accept(status)));

@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -111,7 +112,7 @@ final class DialRace {
                     .max(Comparator.<Attempt>comparingLong(attempt -> attempt.upgradedAt)
                             .thenComparingInt(attempts::indexOf))
                     .orElseThrow();
-            turn.set(UPGRADE_TURN.minusNanos(owner.clock().nanoTime() - newer.upgradedAt), () -> newer.fail(silence()));
+            turn.set(UPGRADE_TURN.minus(owner.since(newer.upgradedAt)), () -> newer.fail(silence()));
         }
     }
 
@@ -123,6 +124,15 @@ final class DialRace {
 
     private Stream<Attempt> at(Step step) {
         return attempts.stream().filter(attempt -> attempt.step == step);
+    }
+
+    /** An embedder's dialer may throw where it should fail its future, which must not strand the race. */
+    private static <T> CompletableFuture<T> guarded(Supplier<CompletableFuture<T>> step) {
+        try {
+            return step.get();
+        } catch (RuntimeException e) {
+            return CompletableFuture.failedFuture(e);
+        }
     }
 
     private static DialException silence() {
@@ -150,7 +160,7 @@ final class DialRace {
         void connect() {
             step = Step.CONNECTING;
             timeout.set(PER_ADDRESS, () -> fail(silence()));
-            connecting = dialer.connect(endpoint);
+            connecting = guarded(() -> dialer.connect(endpoint));
             connecting.whenCompleteAsync(
                     (opened, error) -> {
                         if (error != null) {
@@ -171,8 +181,7 @@ final class DialRace {
             step = Step.UPGRADING;
             upgradedAt = owner.clock().nanoTime();
             timeout.set(PER_ADDRESS, () -> fail(silence()));
-            Objects.requireNonNull(socket)
-                    .handshake(pin)
+            guarded(() -> Objects.requireNonNull(socket).handshake(pin))
                     .whenCompleteAsync(
                             (channel, error) -> {
                                 if (error != null) {

@@ -1,6 +1,7 @@
 package dev.cherrybridge.pool.internal;
 
 import dev.cherrybridge.pool.Discovery;
+import dev.cherrybridge.pool.MetricsListener;
 import dev.cherrybridge.protocol.Dialer;
 import java.util.OptionalInt;
 import java.util.function.Supplier;
@@ -12,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param dialer may read the identity from disk, so it is never asked on a connection's executor
  * @param random gives each connection the source of its jitter
+ * @param metrics returns at once and never throws
  */
 public record Environment(
         Supplier<Dialer> dialer,
@@ -19,4 +21,5 @@ public record Environment(
         Supplier<RandomGenerator> random,
         OptionalInt rateBudget,
         long eventBufferBytes,
-        @Nullable Discovery discovery) {}
+        @Nullable Discovery discovery,
+        MetricsListener metrics) {}

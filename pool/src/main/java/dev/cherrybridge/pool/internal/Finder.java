@@ -8,9 +8,12 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Asks discovery for one device's new addresses, and only while its known ones fail. Confined to its executor. */
 final class Finder {
+    private static final Logger LOG = LoggerFactory.getLogger(Finder.class);
     // An address that drops packets takes 10 s to fail, longer than a caller waits.
     private static final Duration UNANSWERED = Duration.ofMillis(1500);
     private static final Duration SPACING = Duration.ofSeconds(5);
@@ -56,15 +59,23 @@ final class Finder {
         }
         stop();
         searchedAt = now;
-        search = discovery.search(device, endpoint -> owner.execute(() -> consider(device, endpoint)));
-        return true;
+        try {
+            search = discovery.search(device, endpoint -> owner.execute(() -> consider(device, endpoint)));
+        } catch (RuntimeException e) {
+            LOG.warn("Discovery could not start a search", e);
+        }
+        return search != null;
     }
 
     void stop() {
         slowDial.cancel();
         found.clear();
         if (search != null) {
-            search.close();
+            try {
+                search.close();
+            } catch (RuntimeException e) {
+                LOG.warn("Discovery could not end a search", e);
+            }
             search = null;
         }
     }

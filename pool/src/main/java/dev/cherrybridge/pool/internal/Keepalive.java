@@ -28,6 +28,7 @@ final class Keepalive {
 
     private CompletableFuture<?> lastPing = CompletableFuture.completedFuture(Empty.INSTANCE);
     private long clockOffset;
+    private boolean stopped;
 
     Keepalive(SerialExecutor owner, Link link) {
         this.owner = owner;
@@ -51,6 +52,7 @@ final class Keepalive {
     }
 
     void stop() {
+        stopped = true;
         ping.cancel();
         silence.cancel();
         refresh.cancel();
@@ -95,7 +97,7 @@ final class Keepalive {
             giveUp.set(REFRESH_MARGIN, () -> link.close("the token could not be refreshed"));
         }
         link.request(Lane.CONTROL, ConnectionMethods.REFRESH, Empty.INSTANCE).whenComplete((lease, error) -> {
-            if (!link.isOpen()) {
+            if (stopped) {
                 return;
             }
             refresh.set(error == null ? refreshAfter : REFRESH_RETRY, this::refresh);

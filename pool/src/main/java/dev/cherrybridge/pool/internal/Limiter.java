@@ -4,8 +4,10 @@ import dev.cherrybridge.pool.internal.Request.Lane;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
+import java.util.HashSet;
 import java.util.List;
 import java.util.OptionalLong;
+import java.util.Set;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
@@ -20,6 +22,7 @@ final class Limiter {
     private final Permits sharedPermits = new Permits();
     private final Permits contentPermits = new Permits();
 
+    private final Set<Request<?>> timedOut = new HashSet<>();
     private Budget budget = Budget.BEFORE_HELLO;
     private int controlInFlight;
     private int ordinaryInFlight;
@@ -53,7 +56,6 @@ final class Limiter {
             (next.lane == Lane.CONTROL ? control : usesContentTier(next) ? content : ordinary).remove();
             permitsOf(next).take();
             count(next, 1);
-            next.since = now;
         }
         return next;
     }
@@ -62,6 +64,14 @@ final class Limiter {
     void replied(Request<?> request, long now) {
         permitsOf(request).replied(now);
         count(request, -1);
+        timedOut.remove(request);
+    }
+
+    /** The request keeps its slot and its permit, but a lone one no longer waits for it. */
+    void timedOut(Request<?> request) {
+        if (request.lane != Lane.CONTROL) {
+            timedOut.add(request);
+        }
     }
 
     /** The next moment at which a returning permit may let a waiting request go. */
@@ -78,8 +88,9 @@ final class Limiter {
         return control.isEmpty() && ordinary.isEmpty() && content.isEmpty();
     }
 
-    int ordinarySlots() {
-        return budget.ordinarySlots();
+    /** How many unanswered requests it takes to stop all ordinary ones. */
+    int ordinaryCapacity() {
+        return Math.min(budget.ordinarySlots(), budget.shared());
     }
 
     /** Removes the requests that were queued at or before {@code time}. */
@@ -107,7 +118,7 @@ final class Limiter {
         Request<?> shared = sharedPermits.hasRoom(budget.shared(), now) ? head(ordinary) : null;
         Request<?> slice = contentPermits.hasRoom(budget.content(), now) ? head(content) : null;
         Request<?> oldest = shared == null || (slice != null && slice.since - shared.since < 0) ? slice : shared;
-        return oldest != null && oldest.lane == Lane.ALONE && ordinaryInFlight > 0 ? null : oldest;
+        return oldest != null && oldest.lane == Lane.ALONE && ordinaryInFlight > timedOut.size() ? null : oldest;
     }
 
     private static @Nullable Request<?> head(Deque<Request<?>> queue) {
@@ -122,7 +133,9 @@ final class Limiter {
             controlInFlight += change;
         } else {
             ordinaryInFlight += change;
-            aloneInFlight = request.lane == Lane.ALONE && change > 0;
+            if (request.lane == Lane.ALONE) {
+                aloneInFlight = change > 0;
+            }
         }
     }
 

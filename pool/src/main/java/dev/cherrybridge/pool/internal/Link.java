@@ -26,6 +26,9 @@ final class Link implements RecordChannel.Listener {
     interface Observer {
         default void onNotification(Notification notification) {}
 
+        /** The last chance to {@linkplain #hold hold back} the requests that wait. */
+        default void beforeSending() {}
+
         /** Called before the open requests fail, so that their retries do not meet this link again. */
         default void onLost(String why) {}
     }
@@ -44,14 +47,16 @@ final class Link implements RecordChannel.Listener {
     private final UploadWindow uploads;
 
     private Observer observer = new Observer() {};
+    private Meter meter;
     private @Nullable Hello hello;
     private @Nullable String lostBecause;
     private long nextId = 1;
     private long lastHeard;
 
-    Link(SerialExecutor owner, RecordChannel channel) {
+    Link(SerialExecutor owner, RecordChannel channel, Meter meter) {
         this.owner = owner;
         this.channel = channel;
+        this.meter = meter;
         this.nextPermit = new Alarm(owner);
         this.expiry = new Alarm(owner);
         this.uploads = new UploadWindow(owner, this::write, this::close);
@@ -59,7 +64,8 @@ final class Link implements RecordChannel.Listener {
         channel.listen(owner, this);
     }
 
-    void observe(Observer observer) {
+    void observe(Meter meter, Observer observer) {
+        this.meter = meter;
         this.observer = observer;
     }
 
@@ -90,6 +96,7 @@ final class Link implements RecordChannel.Listener {
         } else if (limiter.offer(request, now())) {
             expiry.noLaterThan(request.since + REQUEST_TIMEOUT.toNanos(), this::expire);
             pump();
+            request.delayed = true;
         } else {
             request.fail(new CallException.TimedOut(
                     false, Limiter.MAX_WAITING + " requests are waiting for this desktop; try again later."));
@@ -166,11 +173,15 @@ final class Link implements RecordChannel.Listener {
     }
 
     private void pump() {
+        if (!limiter.isEmpty()) {
+            observer.beforeSending();
+        }
         long now = now();
         Request<?> request;
         while (lostBecause == null && (request = limiter.poll(now)) != null) {
             long id = nextId++;
             inFlight.put(id, request);
+            markSent(request, now);
             LOG.trace("Sending request {}: {}", id, request.methodName);
             write(JsonRpc.request(id, request.methodName, request.params));
         }
@@ -187,22 +198,34 @@ final class Link implements RecordChannel.Listener {
                         owner);
     }
 
+    private void markSent(Request<?> request, long now) {
+        if (request.delayed) {
+            meter.waited(request.methodName, Duration.ofNanos(now - request.since));
+        }
+        request.since = now;
+        request.sent(outcome -> meter.ended(request.methodName, outcome, owner.since(now)));
+    }
+
     private void expire() {
         long cutoff = now() - REQUEST_TIMEOUT.toNanos();
         List<Request<?>> overdue = inFlight.values().stream()
                 .takeWhile(request -> request.since - cutoff <= 0)
                 .toList();
-        boolean clogged = overdue.size() >= limiter.ordinarySlots()
+        boolean clogged = overdue.size() >= limiter.ordinaryCapacity()
                 || overdue.stream().anyMatch(request -> request.lane == Lane.ALONE);
-        overdue.forEach(request -> request.fail(new CallException.TimedOut(
-                true, "The desktop did not answer " + request.methodName + " within 60 s.")));
+        for (Request<?> request : overdue) {
+            limiter.timedOut(request);
+            request.fail(new CallException.TimedOut(
+                    true, "The desktop did not answer " + request.methodName + " within 60 s."));
+        }
         if (clogged) {
-            close("unanswered requests hold every slot");
+            close("unanswered requests hold every slot or permit");
             return;
         }
         limiter.removeQueuedBy(cutoff)
                 .forEach(request -> request.fail(new CallException.TimedOut(
                         false, request.methodName + " waited 60 s for its turn; make fewer calls at once.")));
+        pump();
         if (lostBecause == null && !(inFlight.isEmpty() && limiter.isEmpty())) {
             expiry.set(Duration.ofSeconds(1), this::expire);
         }

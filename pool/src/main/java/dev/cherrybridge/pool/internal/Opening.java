@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 
 /** One attempt at a usable link: the dial race, hello, and the caller's first request. Confined to its executor. */
 final class Opening {
-    record Opened(Endpoint endpoint, Link link) {}
+    record Opened(Endpoint endpoint, Link link, Duration took) {}
 
     /** The desktop is too old for agent work. */
     static final class Incompatible extends RuntimeException {
@@ -38,16 +38,17 @@ final class Opening {
     }
 
     /** Completes on the executor. A failure leaves no socket open. */
-    CompletableFuture<Opened> run(Function<Link, CompletableFuture<?>> first) {
+    CompletableFuture<Opened> run(Meter meter, Function<Link, CompletableFuture<?>> first) {
+        long startedAt = owner.clock().nanoTime();
         return race.run()
                 .thenCompose(winner -> {
-                    Link won = new Link(owner, winner.channel());
+                    Link won = new Link(owner, winner.channel(), meter);
                     link = won;
                     slow.set(GREETING, () -> won.close("no answer within 10 s of the handshake"));
                     return won.greet(budget)
                             .thenAccept(Opening::requireAgents)
                             .thenCompose(greeted -> first.apply(won))
-                            .thenApply(done -> new Opened(winner.endpoint(), won));
+                            .thenApply(done -> new Opened(winner.endpoint(), won, owner.since(startedAt)));
                 })
                 .whenComplete((opened, error) -> {
                     slow.cancel();

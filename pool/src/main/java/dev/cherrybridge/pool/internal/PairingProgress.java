@@ -21,6 +21,7 @@ final class PairingProgress implements Pairing {
     private final String runId = UUID.randomUUID().toString();
     private final CompletableFuture<Optional<String>> code = new CompletableFuture<>();
     private final CompletableFuture<PairingOutcome> outcome = new CompletableFuture<>();
+    private final CompletableFuture<Boolean> ended = new CompletableFuture<>();
     private final SerialExecutor callbacks;
     private final List<PairingListener> listeners;
 
@@ -51,7 +52,12 @@ final class PairingProgress implements Pairing {
     }
 
     boolean isOver() {
-        return outcome.isDone();
+        return ended.isDone();
+    }
+
+    /** Completes without waiting for the listeners, one of which may be the caller. */
+    CompletableFuture<Boolean> ended() {
+        return ended;
     }
 
     void stage(PairingStage stage) {
@@ -74,6 +80,7 @@ final class PairingProgress implements Pairing {
             outcome.complete(verdict);
             code.complete(Optional.empty());
         });
+        ended.complete(true);
     }
 
     private void tell(Consumer<PairingListener> news) {

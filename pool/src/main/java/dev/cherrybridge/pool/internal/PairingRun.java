@@ -7,6 +7,7 @@ import dev.cherrybridge.pool.PairingStage;
 import dev.cherrybridge.pool.internal.Request.Lane;
 import dev.cherrybridge.protocol.Dialer;
 import dev.cherrybridge.protocol.Endpoint;
+import dev.cherrybridge.protocol.Method;
 import dev.cherrybridge.protocol.connection.Capability;
 import dev.cherrybridge.protocol.connection.ConnectionMethods.Authenticated;
 import dev.cherrybridge.protocol.internal.Text;
@@ -23,6 +24,8 @@ import org.jspecify.annotations.Nullable;
 final class PairingRun {
     private static final Duration INVITATION = Duration.ofMinutes(2);
     private static final Duration POLL = Duration.ofSeconds(1);
+    // The usual 60 s would spend half of the invitation on a link that has died in silence.
+    private static final Duration ANSWER = Duration.ofSeconds(10);
     private static final int MAX_NAME_LENGTH = 64;
     private static final String NEW_CODE = " Show a new QR code on the desktop, and pair with that.";
 
@@ -80,7 +83,7 @@ final class PairingRun {
                 payload.endpoints().stream().distinct().toList(),
                 payload.desktopIdentity(),
                 environment.rateBudget());
-        then(opening.run(link -> CompletableFuture.completedFuture(true)), opened -> {
+        then(opening.run(Meter.NONE, link -> CompletableFuture.completedFuture(true)), opened -> {
             if (!reached) {
                 reached = true;
                 progress.stage(PairingStage.CLAIM);
@@ -94,7 +97,7 @@ final class PairingRun {
     }
 
     private void claim(Opening.Opened opened) {
-        then(opened.link().request(Lane.CONTROL, PairingMethods.CLAIM, claim), claimed -> {
+        then(ask(opened.link(), PairingMethods.CLAIM, claim), claimed -> {
             claimId = claimed.claimId();
             progress.code(claimed.verificationCode());
             progress.stage(PairingStage.WAITING);
@@ -103,7 +106,7 @@ final class PairingRun {
     }
 
     private void poll(Opening.Opened opened, String id) {
-        then(opened.link().request(Lane.CONTROL, PairingMethods.GET, new PairingMethods.Get(id)), decision -> {
+        then(ask(opened.link(), PairingMethods.GET, new PairingMethods.Get(id)), decision -> {
             Authenticated approved = decision.device();
             if (approved != null) {
                 save(opened, approved);
@@ -124,6 +127,7 @@ final class PairingRun {
         }
         over = true;
         expiry.cancel();
+        next.cancel();
         Endpoint worked = opened.endpoint();
         String name = Text.trim(Text.cut(PeerText.brief(payload.name()), MAX_NAME_LENGTH));
         Device device = Addresses.learn(
@@ -151,6 +155,11 @@ final class PairingRun {
                                 "The desktop approved, but the device could not be saved. ", Futures.unwrap(error)));
                     }
                 });
+    }
+
+    private <P, R> CompletableFuture<R> ask(Link link, Method<P, R> method, P params) {
+        next.set(ANSWER, () -> link.close("no answer within 10 s"));
+        return link.request(Lane.CONTROL, method, params);
     }
 
     private <T> void then(CompletableFuture<T> step, Consumer<T> action) {

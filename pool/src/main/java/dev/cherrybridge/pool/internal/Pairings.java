@@ -1,6 +1,5 @@
 package dev.cherrybridge.pool.internal;
 
-import dev.cherrybridge.pool.DeviceStoreException;
 import dev.cherrybridge.pool.Pairing;
 import dev.cherrybridge.pool.PairingListener;
 import dev.cherrybridge.pool.PairingOutcome;
@@ -17,6 +16,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.UnaryOperator;
 
 /** Starts pairings, and remembers the latest so that a caller can come back for the verdict. Thread-safe. */
 final class Pairings {
@@ -50,7 +50,7 @@ final class Pairings {
         try {
             payload = PairingPayload.parse(payloadText);
             // A store or a key that cannot be used is better found before the invitation is spent.
-            connections.load();
+            connections.update(UnaryOperator.identity());
             dialer = environment.dialer().get();
         } catch (PairingPayloadException e) {
             boolean noCommonVersion = e.kind() == PairingPayloadException.Kind.UNUSABLE
@@ -58,7 +58,7 @@ final class Pairings {
             progress.end(new PairingOutcome.Failed(
                     noCommonVersion ? Reason.UNREACHABLE : Reason.INVALID_PAYLOAD, String.valueOf(e.getMessage())));
             return progress;
-        } catch (DeviceStoreException e) {
+        } catch (RuntimeException e) {
             progress.end(PairingProgress.notStorable("", e));
             return progress;
         }
@@ -79,7 +79,7 @@ final class Pairings {
         return CompletableFuture.allOf(running.entrySet().stream()
                 .map(run -> run.getValue()
                         .stop()
-                        .thenCompose(stopped -> run.getKey().outcome()))
+                        .thenCompose(stopped -> run.getKey().ended()))
                 .toArray(CompletableFuture<?>[]::new));
     }
 

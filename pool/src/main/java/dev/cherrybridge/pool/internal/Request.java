@@ -2,9 +2,12 @@ package dev.cherrybridge.pool.internal;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.cherrybridge.pool.MetricsListener;
 import dev.cherrybridge.protocol.Method;
 import dev.cherrybridge.protocol.WireFormatException;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** One request on one link. Cancelling its future keeps it from being sent, if it has not been yet. */
 final class Request<R> {
@@ -28,6 +31,11 @@ final class Request<R> {
     /** When it was queued, then when it was sent. */
     long since;
 
+    /** Whether it could not be sent at once. */
+    boolean delayed;
+
+    private @Nullable Consumer<MetricsListener.Outcome> onEnd;
+
     Request(Lane lane, Method<?, R> method, ObjectNode params) {
         this.lane = lane;
         this.method = method;
@@ -35,9 +43,16 @@ final class Request<R> {
         this.params = params;
     }
 
+    /** {@code onEnd} is told once how the exchange ended, even if the caller has gone by then. */
+    void sent(Consumer<MetricsListener.Outcome> onEnd) {
+        this.onEnd = onEnd;
+    }
+
     void answer(JsonNode json) {
         try {
-            result.complete(method.decodeResult(json));
+            R value = method.decodeResult(json);
+            ended(MetricsListener.Outcome.ANSWERED);
+            result.complete(value);
         } catch (WireFormatException e) {
             fail(new CallException.BadReply(
                     "The desktop's answer to " + methodName + " has the wrong shape: " + e.getMessage()));
@@ -45,6 +60,14 @@ final class Request<R> {
     }
 
     void fail(CallException why) {
+        ended(why.outcome());
         result.completeExceptionally(why);
+    }
+
+    private void ended(MetricsListener.Outcome outcome) {
+        if (onEnd != null) {
+            onEnd.accept(outcome);
+            onEnd = null;
+        }
     }
 }

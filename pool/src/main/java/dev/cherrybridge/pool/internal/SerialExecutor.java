@@ -63,6 +63,11 @@ public final class SerialExecutor implements Executor {
         return scheduler;
     }
 
+    /** The time that has passed since the monotonic clock read {@code then}. */
+    Duration since(long then) {
+        return Duration.ofNanos(scheduler.nanoTime() - then);
+    }
+
     private void startTurn() {
         while (!tasks.isEmpty() && draining.compareAndSet(false, true)) {
             try {

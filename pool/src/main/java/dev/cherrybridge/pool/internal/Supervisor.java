@@ -3,6 +3,7 @@ package dev.cherrybridge.pool.internal;
 import dev.cherrybridge.pool.Device;
 import dev.cherrybridge.pool.DeviceState;
 import dev.cherrybridge.pool.DeviceStatus;
+import dev.cherrybridge.pool.MetricsListener.ConnectFailure;
 import dev.cherrybridge.pool.internal.Request.Lane;
 import dev.cherrybridge.protocol.Dialer;
 import dev.cherrybridge.protocol.Endpoint;
@@ -51,6 +52,7 @@ final class Supervisor {
     private final Dialer dialer;
     private final OptionalInt budget;
     private final Observer observer;
+    private final Meter meter;
     private final Backoff backoff;
     private final Alarm redial;
     private final Finder finder;
@@ -68,11 +70,13 @@ final class Supervisor {
     private @Nullable Keepalive keepalive;
     private @Nullable Endpoint lastGood;
     private @Nullable Long failedDialStartedAt;
+    private long connectedAt;
 
     Supervisor(SerialExecutor owner, Environment environment, Dialer dialer, Device device, Observer observer) {
         this.owner = owner;
         this.dialer = dialer;
         this.budget = environment.rateBudget();
+        this.meter = new Meter(device.deviceId(), environment.metrics());
         this.backoff = new Backoff(environment.random().get());
         this.redial = new Alarm(owner);
         this.finder = new Finder(owner, environment.discovery(), this::dialFound);
@@ -86,9 +90,6 @@ final class Supervisor {
 
     /** The link, now or within five seconds; fails with {@link CallException.Unavailable}. */
     CompletableFuture<Link> link() {
-        if (keepalive != null) {
-            keepalive.checkIfSlept();
-        }
         if (link != null) {
             return CompletableFuture.completedFuture(link);
         }
@@ -96,6 +97,10 @@ final class Supervisor {
         return isStopped()
                 ? CompletableFuture.failedFuture(unavailable())
                 : callers.add(CALLER_PATIENCE, late -> late.completeExceptionally(unavailable()));
+    }
+
+    Meter meter() {
+        return meter;
     }
 
     /** Completes after {@code delay}, or at once when the connection closes. */
@@ -151,12 +156,18 @@ final class Supervisor {
     /** Takes over a link that is already authenticated. */
     void adopt(Opening.Opened opened) {
         Link adopted = opened.link();
-        if (closed || !adopted.isOpen()) {
-            adopted.close("the connection is closed");
+        if (closed || !device.enabled() || link != null || !adopted.isOpen()) {
+            adopted.close("the link is not needed");
             demand();
             return;
         }
+        // A call may have dialled while a pairing's link was on its way here.
+        redial.cancel();
+        abandonOpening();
+        halted = false;
         link = adopted;
+        connectedAt = owner.clock().nanoTime();
+        meter.connected(opened.took());
         if (finder.found().contains(opened.endpoint())) {
             observer.onRediscovered(opened.endpoint());
         }
@@ -165,10 +176,17 @@ final class Supervisor {
         failedDialStartedAt = null;
         needsPairing = false;
         backoff.reset();
-        adopted.observe(new Link.Observer() {
+        adopted.observe(meter, new Link.Observer() {
             @Override
             public void onNotification(Notification notification) {
                 observer.onNotification(notification);
+            }
+
+            @Override
+            public void beforeSending() {
+                if (keepalive != null) {
+                    keepalive.checkIfSlept();
+                }
             }
 
             @Override
@@ -204,7 +222,7 @@ final class Supervisor {
         opening = attempt;
         finder.dialling(device);
         moveTo(DeviceState.CONNECTING, problem);
-        attempt.run(this::authenticate).whenComplete((opened, error) -> {
+        attempt.run(meter, this::authenticate).whenComplete((opened, error) -> {
             if (!attempt.equals(opening)) {
                 return;
             }
@@ -213,7 +231,9 @@ final class Supervisor {
                 adopt(opened);
             } else {
                 failedDialStartedAt = startedAt;
-                failed(Futures.unwrap(error));
+                Throwable cause = Futures.unwrap(error);
+                meter.connectFailed(kindOf(cause), owner.since(startedAt));
+                failed(cause);
             }
         });
     }
@@ -248,7 +268,8 @@ final class Supervisor {
     private void failed(Throwable cause) {
         finder.answered();
         boolean searching = cause instanceof Unreachable && finder.search(device);
-        if (cause instanceof Unreachable unreachable && unreachable.isWrongIdentityEverywhere()) {
+        ConnectFailure kind = kindOf(cause);
+        if (kind == ConnectFailure.IDENTITY_MISMATCH) {
             Runnable halt = () -> halt(DeviceState.IDENTITY_MISMATCH, true, MISMATCH);
             if (searching) {
                 // Another desktop may have been given the address, so callers wait a moment for ours to be found.
@@ -258,15 +279,25 @@ final class Supervisor {
             } else {
                 halt.run();
             }
-        } else if (cause instanceof NoGrant
-                || CallException.hasReason(cause, RpcFailure.UNAUTHENTICATED)
-                || CallException.hasReason(cause, RpcFailure.GRANT_REVOKED)) {
+        } else if (kind == ConnectFailure.REVOKED) {
             halt(DeviceState.OFFLINE, true, "The desktop has revoked this client's access: pair again.");
         } else if (cause instanceof Opening.Incompatible) {
             halt(DeviceState.OFFLINE, false, String.valueOf(cause.getMessage()));
         } else {
             retryLater((cause instanceof Unreachable ? "It cannot be reached: " : "") + cause.getMessage());
         }
+    }
+
+    private static ConnectFailure kindOf(Throwable cause) {
+        if (cause instanceof Unreachable unreachable) {
+            return unreachable.isWrongIdentityEverywhere()
+                    ? ConnectFailure.IDENTITY_MISMATCH
+                    : ConnectFailure.UNREACHABLE;
+        }
+        boolean revoked = cause instanceof NoGrant
+                || CallException.hasReason(cause, RpcFailure.UNAUTHENTICATED)
+                || CallException.hasReason(cause, RpcFailure.GRANT_REVOKED);
+        return revoked ? ConnectFailure.REVOKED : ConnectFailure.GREETING_FAILED;
     }
 
     private void halt(DeviceState next, boolean pairAgain, String why) {
@@ -280,6 +311,7 @@ final class Supervisor {
         Duration delay = backoff.next();
         LOG.warn("Device {} is dialled again in {} ms. {}", shownId(), delay.toMillis(), PeerText.brief(why));
         redial.set(delay, this::dial);
+        needsPairing = false;
         moveTo(DeviceState.OFFLINE, why);
         if (!callers.isEmpty()) {
             demand();
@@ -289,22 +321,28 @@ final class Supervisor {
     private void disconnect(String why) {
         finder.stop();
         redial.cancel();
-        Opening attempt = opening;
+        abandonOpening();
         Link current = link;
-        opening = null;
         link = null;
         if (keepalive != null) {
             keepalive.stop();
             keepalive = null;
         }
-        if (attempt != null) {
-            attempt.abandon();
-        }
+
         if (current != null) {
+            meter.disconnected(owner.since(connectedAt));
             observer.onDisconnected();
             // Later, so that the retries of its requests find the state that follows this one.
             current.hold(true);
             owner.execute(() -> current.close(why));
+        }
+    }
+
+    private void abandonOpening() {
+        Opening attempt = opening;
+        opening = null;
+        if (attempt != null) {
+            attempt.abandon();
         }
     }
 
