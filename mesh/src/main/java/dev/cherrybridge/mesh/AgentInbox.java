@@ -40,4 +40,9 @@ public interface AgentInbox {
     default boolean isMailbox() {
         return false;
     }
+
+    /** Tells the health page whether a breaker that this inbox keeps itself has tripped. */
+    default boolean isBreakerTripped() throws IOException {
+        return false;
+    }
 }

@@ -1,5 +1,6 @@
 package dev.cherrybridge.mesh;
 
+import java.time.Duration;
 import java.util.Optional;
 
 /** What an {@link AgentInbox} knows of its agent, and how it reports back. Thread-safe; no method blocks. */
@@ -12,6 +13,12 @@ public interface AgentLink {
 
     /** Returns the preset whose newest live conversation is used when there is no {@link #sessionId}. */
     String preset();
+
+    /** Returns how many turns the mesh may start before a person must write, for an inbox with a breaker of its own. */
+    int runawayLimit();
+
+    /** Returns how long a turn counts towards {@link #runawayLimit}; zero for ever. */
+    Duration runawayWindow();
 
     /** Reports that a turn ended, which renews the injection cap. */
     void turnBoundary();

@@ -128,7 +128,8 @@ public record Envelope(
         return header();
     }
 
-    String header() {
+    /** Returns the text form without the body. */
+    public String header() {
         return "[mesh]" + field("v", version) + field("from", from) + field("to", to) + field("id", id)
                 + field("session", session) + field("from_session", fromSession) + field("action", action.token())
                 + field("reply", reply.token()) + field("ref", ref);

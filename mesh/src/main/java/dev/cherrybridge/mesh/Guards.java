@@ -48,7 +48,7 @@ final class Guards {
                 && !now.isBefore(meshTurns.getFirst().plus(window))) {
             meshTurns.removeFirst();
         }
-        return meshTurns.size() >= agent.runawayLimit();
+        return meshTurns.size() >= agent.runawayLimit;
     }
 
     synchronized boolean isCapped(Plan plan) {

@@ -92,10 +92,19 @@ final class Health {
                             latest.verdict().isDelivered() ? latest.verdict().token() : "refuse")
                     .put("action", latest.action().token());
         }
-        if (recipient.guards.isTripped(settings.clock().instant())) {
+        if (isTripped(recipient)) {
             entry.put("breaker", "tripped");
         }
         return reachable;
+    }
+
+    private boolean isTripped(Recipient recipient) {
+        try {
+            return recipient.guards.isTripped(settings.clock().instant())
+                    || recipient.agent.inbox().isBreakerTripped();
+        } catch (IOException | RuntimeException shownAsUnavailable) {
+            return false;
+        }
     }
 
     private static Optional<AgentInbox.State> stateOf(AgentInbox inbox) {

@@ -24,6 +24,7 @@ public final class LocalAgent {
     final String description;
     final int maxInjectedPerTurn;
     final Duration wakeBudget;
+    final int runawayLimit;
     final Duration runawayWindow;
     private final String name;
     private final AgentInbox inbox;
@@ -31,7 +32,6 @@ public final class LocalAgent {
     private final @Nullable Path keyPath;
     private final @Nullable URI url;
     private final Set<String> wake;
-    private final int runawayLimit;
 
     private LocalAgent(Builder builder) {
         name = builder.name;
@@ -68,11 +68,6 @@ public final class LocalAgent {
     /** Returns the senders that may wake it. */
     public Set<String> wake() {
         return wake;
-    }
-
-    /** Returns how many turns the mesh may start before a person must write. */
-    public int runawayLimit() {
-        return runawayLimit;
     }
 
     /** Returns the URL at which peers reach it, if one was set. */

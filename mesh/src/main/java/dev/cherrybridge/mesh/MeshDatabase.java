@@ -1,10 +1,10 @@
 package dev.cherrybridge.mesh;
 
+import dev.cherrybridge.mesh.internal.Tables;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.stream.Stream;
 
 /**
  * An SQLite file with mailboxes and seen ids, which several processes may use at once. It needs {@code
@@ -29,9 +29,7 @@ public final class MeshDatabase implements AutoCloseable {
         }
     }
 
-    private final Sqlite db;
-    private final Limits limits;
-    private final SqliteSeenIds seenIds;
+    private final Tables tables;
     private final Map<String, Mailbox> mailboxes = new ConcurrentHashMap<>();
 
     /** A database at {@code file} with the default limits. */
@@ -41,33 +39,28 @@ public final class MeshDatabase implements AutoCloseable {
 
     /** A database at {@code file}. The limits are not stored in it. */
     public MeshDatabase(Path file, Limits limits) {
-        this.db = new Sqlite(
-                file,
-                Stream.concat(SqliteSeenIds.SCHEMA.stream(), Mailbox.SCHEMA.stream())
-                        .toList());
-        this.limits = limits;
-        this.seenIds = new SqliteSeenIds(db, limits.seenIds());
+        this.tables = new Tables(file, limits);
     }
 
     /** Opens the file now, so that a fault shows at start-up instead of at the first message. */
     public void open() throws IOException {
-        db.open();
+        tables.open();
     }
 
     /** Returns the mailbox of a local agent. */
     public Mailbox mailbox(String agent) {
         return mailboxes.computeIfAbsent(
-                Names.requireAgent("agent", agent), name -> new Mailbox(name, db, seenIds, limits));
+                Names.requireAgent("agent", agent), name -> new Mailbox(name, tables.messages(name)));
     }
 
     /** Returns seen ids that survive a restart, for agents whose inbox is not a mailbox. */
     public SeenIds seenIds() {
-        return seenIds;
+        return tables.seenIds();
     }
 
     /** Closes the file. Later calls, and reads that are waiting, fail with an IOException. */
     @Override
     public void close() throws IOException {
-        db.close();
+        tables.close();
     }
 }

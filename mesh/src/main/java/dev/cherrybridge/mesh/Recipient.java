@@ -1,6 +1,8 @@
 package dev.cherrybridge.mesh;
 
+import dev.cherrybridge.mesh.internal.Sqlite;
 import java.io.IOException;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
@@ -140,6 +142,16 @@ final class Recipient implements AgentLink {
     @Override
     public String preset() {
         return agent.preset;
+    }
+
+    @Override
+    public int runawayLimit() {
+        return agent.runawayLimit;
+    }
+
+    @Override
+    public Duration runawayWindow() {
+        return agent.runawayWindow;
     }
 
     @Override

@@ -16,8 +16,8 @@ public record SeenId(
         String sender,
         String id,
         @Nullable Instant keepUntil) {
-    /** No token holds a space, so this is unambiguous. */
-    String key() {
+    /** Returns the three identifying components as one string. No token holds a space, so it is unambiguous. */
+    public String key() {
         return recipient + " " + sender + " " + id;
     }
 }

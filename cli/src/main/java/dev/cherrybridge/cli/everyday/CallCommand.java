@@ -11,6 +11,7 @@ import dev.cherrybridge.cli.mesh.ProfileMesh;
 import dev.cherrybridge.protocol.WireFormatException;
 import dev.cherrybridge.protocol.internal.Json;
 import dev.cherrybridge.protocol.internal.Text;
+import java.io.Closeable;
 import java.io.IOException;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
@@ -39,7 +40,8 @@ final class CallCommand implements CliCommand {
         try (ProfileMesh mesh = tool.startsWith("cherry_")
                         ? null
                         : ProfileMesh.open(invocation).orElse(null);
-                CherryBridge bridge = Bridges.builder(invocation, mesh).build()) {
+                CherryBridge bridge = Bridges.builder(invocation, mesh).build();
+                Closeable noting = ProfileMesh.noteSends(invocation, bridge.client())) {
             return ToolCalls.print(invocation, bridge, tool, arguments);
         }
     }

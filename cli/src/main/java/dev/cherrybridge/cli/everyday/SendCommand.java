@@ -4,8 +4,10 @@ import dev.cherrybridge.bridge.CherryBridge;
 import dev.cherrybridge.cli.Bridges;
 import dev.cherrybridge.cli.CliCommand;
 import dev.cherrybridge.cli.Invocation;
+import dev.cherrybridge.cli.mesh.ProfileMesh;
 import dev.cherrybridge.cli.terminal.Terminal;
 import dev.cherrybridge.tools.client.Desktop;
+import java.io.Closeable;
 import java.io.IOException;
 import java.util.List;
 import picocli.CommandLine.Command;
@@ -33,7 +35,8 @@ final class SendCommand implements CliCommand {
     @Override
     public int run(Invocation invocation) throws IOException, InterruptedException {
         Terminal terminal = invocation.terminal();
-        try (CherryBridge bridge = Bridges.builder(invocation).build()) {
+        try (CherryBridge bridge = Bridges.builder(invocation).build();
+                Closeable noting = ProfileMesh.noteSends(invocation, bridge.client())) {
             Desktop desktop = device.choose(invocation, bridge);
             return options.send(invocation, bridge, desktop, sessionId, options.textOf(words, terminal));
         }

@@ -1,5 +1,7 @@
 package dev.cherrybridge.cli.mesh;
 
+import dev.cherrybridge.bridge.CherryBridge;
+import dev.cherrybridge.cli.Bridges;
 import dev.cherrybridge.cli.CliCommand;
 import dev.cherrybridge.cli.Invocation;
 import dev.cherrybridge.cli.terminal.SafeText;
@@ -17,6 +19,7 @@ final class DoctorCommand implements CliCommand {
         List<Finding> findings = new ArrayList<>();
         try (ProfileMesh profile = ProfileMesh.require(invocation)) {
             findings.addAll(new SetupChecks(profile).run());
+            findings.addAll(checkCherryAgents(invocation, profile));
             findings.addAll(new ListenerChecks(profile.mesh()).run());
         }
         boolean ok = findings.stream().noneMatch(Finding::fails);
@@ -28,5 +31,16 @@ final class DoctorCommand implements CliCommand {
                     .println("%-5s  %s".formatted(finding.level(), SafeText.line(finding.message()))));
         }
         return ok ? DONE : FAILED;
+    }
+
+    private static List<Finding> checkCherryAgents(Invocation invocation, ProfileMesh profile) throws IOException {
+        if (profile.cherryAgents().isEmpty()) {
+            return List.of();
+        }
+        try (CherryBridge bridge = Bridges.builder(invocation).build()) {
+            return profile.cherryAgents().stream()
+                    .flatMap(agent -> new CherryChecks(agent).run(bridge.client()).stream())
+                    .toList();
+        }
     }
 }

@@ -35,6 +35,7 @@ import java.util.Locale;
 import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.ArgGroup;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -88,6 +89,29 @@ final class InitCommand implements CliCommand {
             description = "The identity store, to share one with other agents.")
     @Nullable
     String fleetRoot;
+
+    @ArgGroup(exclusive = false, heading = "To let an agent of a paired desktop answer, in place of a mailbox:%n")
+    @Nullable
+    OnDesktop cherry;
+
+    static final class OnDesktop {
+        @Option(names = "--device", required = true, description = "A name from 'cherry-bridge devices'.")
+        String device = "";
+
+        @Option(
+                names = "--agent",
+                required = true,
+                paramLabel = "ID",
+                description = "An id from 'cherry-bridge agents'.")
+        String agentId = "";
+
+        @Option(
+                names = "--session",
+                paramLabel = "ID",
+                description = "Where its turns run. Default: a session of its own.")
+        @Nullable
+        String sessionId;
+    }
 
     @Override
     public int run(Invocation invocation) throws IOException, MeshException {
@@ -196,6 +220,16 @@ final class InitCommand implements CliCommand {
         }
         if (!wake.isEmpty()) {
             wake.stream().map(String::strip).forEach(agent.putArray("wake")::add);
+        }
+        if (cherry != null) {
+            if (cherry.device.isBlank() || cherry.agentId.isBlank()) {
+                throw CliException.usage("--device and --agent must not be empty.");
+            }
+            ObjectNode place =
+                    agent.putObject("cherry").put("device", cherry.device).put("agentId", cherry.agentId);
+            if (cherry.sessionId != null && !cherry.sessionId.isBlank()) {
+                place.put("sessionId", cherry.sessionId);
+            }
         }
         return agent;
     }

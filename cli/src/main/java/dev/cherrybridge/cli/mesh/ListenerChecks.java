@@ -2,7 +2,9 @@ package dev.cherrybridge.cli.mesh;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.cherrybridge.mesh.LocalAgent;
 import dev.cherrybridge.mesh.Mesh;
+import dev.cherrybridge.tools.mesh.CherryInbox;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.ConnectException;
@@ -59,7 +61,7 @@ final class ListenerChecks {
                     + " is up, but can be examined only if this machine's address is in mesh.allow."));
             return;
         }
-        mesh.agents().forEach(agent -> explainAgent(place, agent.name(), health.path("agents")));
+        mesh.agents().forEach(agent -> explainAgent(place, agent, health.path("agents")));
         JsonNode forbidden = health.path("lastForbidden");
         if (isRecent(forbidden)) {
             findings.add(Finding.fault(
@@ -75,17 +77,20 @@ final class ListenerChecks {
         }
     }
 
-    private void explainAgent(String place, String name, JsonNode agents) {
+    private void explainAgent(String place, LocalAgent local, JsonNode agents) {
+        String name = local.name();
+        // The database says more about a Cherry agent than the page does.
+        boolean fromPage = !(local.inbox() instanceof CherryInbox);
         Optional<JsonNode> served = agents.valueStream()
                 .filter(agent -> agent.path("name").asText().equals(name))
                 .findFirst();
         if (served.isEmpty()) {
             findings.add(Finding.fault("The listener on " + place + " does not serve " + name
                     + ". Restart 'serve', or set another mesh.port if it is another program's."));
-        } else if (served.get().has("breaker")) {
+        } else if (fromPage && served.get().has("breaker")) {
             findings.add(Finding.fault("The breaker of " + name
                     + " has tripped, so every sender gets 429. A person's message to the agent releases it."));
-        } else if (served.get().at("/delivery/sessionsForPreset").asInt() == 0) {
+        } else if (fromPage && served.get().at("/delivery/sessionsForPreset").asInt() == 0) {
             findings.add(Finding.fault("The listener on " + place + " has nowhere to put the messages of " + name
                     + ", so senders get 503."));
         } else {

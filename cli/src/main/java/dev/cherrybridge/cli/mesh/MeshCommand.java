@@ -6,7 +6,13 @@ import picocli.CommandLine.Command;
 @Command(
         name = "mesh",
         description = "Exchange signed messages with other agents.",
-        subcommands = {InitCommand.class, PeersCommand.class, SendCommand.class, InboxCommand.class, DoctorCommand.class
+        subcommands = {
+            InitCommand.class,
+            PeersCommand.class,
+            SendCommand.class,
+            InboxCommand.class,
+            ReleaseCommand.class,
+            DoctorCommand.class
         })
 public final class MeshCommand {
     /** For picocli. */

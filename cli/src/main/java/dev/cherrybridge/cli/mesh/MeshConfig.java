@@ -7,15 +7,19 @@ import dev.cherrybridge.mesh.Mesh;
 import dev.cherrybridge.mesh.MeshBuilder;
 import dev.cherrybridge.mesh.MeshDatabase;
 import dev.cherrybridge.mesh.WireFormat;
+import dev.cherrybridge.tools.mesh.CherryInbox;
 import java.net.URI;
 import java.net.URISyntaxException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 
 /** Reads the {@code mesh} section of {@code config.yml}. A key that is left out keeps the library's default. */
 final class MeshConfig {
+    static final String DATABASE = "mailbox.db";
+
     private static final int ANY = Integer.MAX_VALUE;
 
     private final Section mesh;
@@ -61,7 +65,7 @@ final class MeshConfig {
     MeshDatabase database() {
         MeshDatabase.Limits usual = MeshDatabase.Limits.DEFAULT;
         return new MeshDatabase(
-                directory.resolve("mailbox.db"),
+                directory.resolve(DATABASE),
                 new MeshDatabase.Limits(
                         mesh.integer("mailboxMessages", 1, ANY).orElse(usual.messages()),
                         mesh.integer("mailboxBytes", 1, ANY).orElse(usual.bytes()),
@@ -87,6 +91,21 @@ final class MeshConfig {
         return builder;
     }
 
+    /** Empty for an agent whose messages are fetched from its mailbox. */
+    Optional<CherryAgent> cherryAgent(String name, MeshDatabase database) {
+        Section agent = mesh.section("agents").section(name);
+        if (!agent.has("cherry")) {
+            return Optional.empty();
+        }
+        Section cherry = agent.section("cherry").expecting("device", "agentId", "sessionId");
+        String device = text(cherry, "device")
+                .orElseThrow(() -> cherry.invalid("device", "a name from 'cherry-bridge devices'"));
+        String agentId = text(cherry, "agentId")
+                .orElseThrow(() -> cherry.invalid("agentId", "an id from 'cherry-bridge agents'"));
+        return Optional.of(
+                new CherryAgent(name.toLowerCase(Locale.ROOT), device, new CherryInbox(database, device, agentId)));
+    }
+
     LocalAgent.Builder agent(String name, AgentInbox inbox) {
         Section agent = mesh.section("agents")
                 .section(name)
@@ -101,7 +120,8 @@ final class MeshConfig {
                         "runawayLimit",
                         "runawayWindowMs",
                         "preset",
-                        "sessionId");
+                        "sessionId",
+                        "cherry");
         LocalAgent.Builder builder = LocalAgent.builder(name, inbox);
         agent.path("keyPath").ifPresent(builder::keyPath);
         url(agent, "url").ifPresent(builder::url);
@@ -115,7 +135,9 @@ final class MeshConfig {
         agent.integer("runawayLimit", 1, ANY).ifPresent(builder::runawayLimit);
         millis(agent, "runawayWindowMs", 0).ifPresent(builder::runawayWindow);
         text(agent, "preset").ifPresent(builder::preset);
-        text(agent, "sessionId").ifPresent(builder::sessionId);
+        text(agent.section("cherry"), "sessionId")
+                .or(() -> text(agent, "sessionId"))
+                .ifPresent(builder::sessionId);
         return builder;
     }
 

@@ -4,29 +4,40 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.cherrybridge.cli.CliException;
 import dev.cherrybridge.cli.Invocation;
 import dev.cherrybridge.cli.config.Config;
+import dev.cherrybridge.mesh.AgentInbox;
 import dev.cherrybridge.mesh.IdentityStore;
 import dev.cherrybridge.mesh.Mesh;
 import dev.cherrybridge.mesh.MeshBuilder;
 import dev.cherrybridge.mesh.MeshDatabase;
 import dev.cherrybridge.scope.Caller;
+import dev.cherrybridge.storage.PrivateFiles;
 import dev.cherrybridge.tools.ToolContext;
 import dev.cherrybridge.tools.ToolResult;
 import dev.cherrybridge.tools.Toolbox;
+import dev.cherrybridge.tools.client.CherryClient;
+import dev.cherrybridge.tools.mesh.CherryInbox;
 import dev.cherrybridge.tools.mesh.MeshTools;
+import java.io.Closeable;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Optional;
+import java.util.function.Consumer;
 
 /** The mesh that a profile configures, with a mailbox for each agent. It opens no file or socket before use. */
 public final class ProfileMesh implements AutoCloseable {
     private final Mesh mesh;
     private final MeshDatabase database;
     private final IdentityStore store;
+    private final List<CherryAgent> cherryAgents;
 
-    private ProfileMesh(Mesh mesh, MeshDatabase database, IdentityStore store) {
+    private ProfileMesh(Mesh mesh, MeshDatabase database, IdentityStore store, List<CherryAgent> cherryAgents) {
         this.mesh = mesh;
         this.database = database;
         this.store = store;
+        this.cherryAgents = List.copyOf(cherryAgents);
     }
 
     /** The profile's mesh, if it has an agent. The caller closes it. A bad setting ends the command, and is named. */
@@ -46,13 +57,31 @@ public final class ProfileMesh implements AutoCloseable {
             }
             MeshDatabase database = settings.database();
             IdentityStore store = new IdentityStore(fleetRoot(invocation, settings));
+            List<CherryAgent> cherryAgents = new ArrayList<>();
             for (String name : settings.agentNames()) {
-                builder.agent(settings.agent(name, database.mailbox(name)).build());
+                Optional<CherryAgent> onDesktop = settings.cherryAgent(name, database);
+                onDesktop.ifPresent(cherryAgents::add);
+                AgentInbox inbox = onDesktop.isPresent() ? onDesktop.get().inbox() : database.mailbox(name);
+                builder.agent(settings.agent(name, inbox).build());
             }
-            return Optional.of(new ProfileMesh(builder.peers(store).build(), database, store));
+            return Optional.of(new ProfileMesh(builder.peers(store).build(), database, store, cherryAgents));
         } catch (IllegalArgumentException e) {
             throw CliException.failed(invocation.profile().configFile() + ", under mesh: " + e.getMessage() + ".");
         }
+    }
+
+    /** For a command that may send to a desktop: keeps that from releasing a breaker. The caller closes the result. */
+    public static Closeable noteSends(Invocation invocation, CherryClient client) throws IOException {
+        Path file = directory(invocation).resolve(MeshConfig.DATABASE);
+        MeshDatabase database = new MeshDatabase(file);
+        if (Files.exists(file)) {
+            CherryInbox.noteSends(client, database);
+        }
+        return database::close;
+    }
+
+    private static Path directory(Invocation invocation) throws IOException {
+        return invocation.profile().directory().resolve("mesh");
     }
 
     static ProfileMesh require(Invocation invocation) throws IOException {
@@ -62,7 +91,7 @@ public final class ProfileMesh implements AutoCloseable {
     }
 
     static MeshConfig settings(Invocation invocation, Config config) throws IOException {
-        return new MeshConfig(config.root(), invocation.profile().directory().resolve("mesh"));
+        return new MeshConfig(config.root(), directory(invocation));
     }
 
     static Path fleetRoot(Invocation invocation, MeshConfig settings) {
@@ -75,9 +104,19 @@ public final class ProfileMesh implements AutoCloseable {
         return mesh;
     }
 
-    /** The file behind the mailboxes, which closes with this. */
-    public MeshDatabase database() {
-        return database;
+    /** Starts the turns of the Cherry agents. The caller closes the result, before the client's bridge. */
+    public Closeable start(CherryClient client, Consumer<String> warnings) {
+        try {
+            database.open();
+        } catch (IOException e) {
+            warnings.accept("Mesh senders will get 503: " + PrivateFiles.describe(e));
+        }
+        cherryAgents.forEach(agent -> agent.inbox().start(client, mesh));
+        return () -> cherryAgents.forEach(agent -> agent.inbox().close());
+    }
+
+    List<CherryAgent> cherryAgents() {
+        return cherryAgents;
     }
 
     IdentityStore store() {

@@ -7,6 +7,7 @@ import dev.cherrybridge.mesh.Mesh;
 import dev.cherrybridge.mesh.MeshException;
 import dev.cherrybridge.mesh.Peer;
 import dev.cherrybridge.mesh.VerifyingKey;
+import dev.cherrybridge.tools.mesh.CherryInbox;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.util.ArrayList;
@@ -28,7 +29,9 @@ final class SetupChecks {
         for (LocalAgent agent : mesh.agents()) {
             checkKey(agent);
             checkWakeList(agent);
-            checkMailbox(agent);
+            if (agent.inbox() instanceof Mailbox mailbox) {
+                checkMailbox(agent, mailbox);
+            }
         }
         checkReach(checkStore());
         return findings;
@@ -44,7 +47,10 @@ final class SetupChecks {
                                     + " than its keyPath, so peers that use that identity answer 401."));
         } catch (MeshException e) {
             String message = agent.name() + " can receive but not send: " + e.getMessage() + ".";
-            findings.add(agent.hasKey() ? Finding.fault(message) : Finding.note(message));
+            findings.add(
+                    agent.hasKey() || agent.inbox() instanceof CherryInbox
+                            ? Finding.fault(message)
+                            : Finding.note(message));
         }
     }
 
@@ -60,9 +66,9 @@ final class SetupChecks {
                         + ", but not in the store, so its messages get 401.")));
     }
 
-    private void checkMailbox(LocalAgent agent) {
+    private void checkMailbox(LocalAgent agent, Mailbox mailbox) {
         try {
-            Mailbox.Usage usage = profile.database().mailbox(agent.name()).usage();
+            Mailbox.Usage usage = mailbox.usage();
             String held = "Messages in the mailbox of " + agent.name() + ": " + usage.messages() + ".";
             findings.add(
                     usage.full()

@@ -8,10 +8,8 @@ import dev.cherrybridge.cli.Invocation;
 import dev.cherrybridge.cli.mcp.McpProfile;
 import dev.cherrybridge.cli.mesh.ProfileMesh;
 import dev.cherrybridge.cli.scope.ProfileScope;
-import dev.cherrybridge.mesh.Mesh;
-import dev.cherrybridge.tools.mesh.MeshTools;
+import java.io.Closeable;
 import java.io.IOException;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -39,15 +37,13 @@ public final class ServeCommand implements CliCommand {
             return DONE;
         }
         invocation.logWarnings();
-        CherryBridge.Builder settings = Bridges.builder(invocation)
-                .scope(ProfileScope.of(invocation.profile()).policy());
-        Optional<ProfileMesh> opened = ProfileMesh.open(invocation);
-        Optional<Mesh> mesh = opened.map(ProfileMesh::mesh);
-        mesh.map(MeshTools::of).ifPresent(settings::addTools);
-        try (ProfileMesh closing = opened.orElse(null);
-                CherryBridge bridge = settings.build();
+        try (ProfileMesh mesh = ProfileMesh.open(invocation).orElse(null);
+                CherryBridge bridge = Bridges.builder(invocation, mesh)
+                        .scope(ProfileScope.of(invocation.profile()).policy())
+                        .build();
+                Closeable turns = mesh == null ? null : mesh.start(bridge.client(), invocation.terminal()::warn);
                 Serving serving = new Serving(invocation, bridge)) {
-            serving.start(invocation.profile(), invocation.config(), wanted, mesh);
+            serving.start(invocation.profile(), invocation.config(), wanted, bridge.mesh());
             serving.awaitStop();
         }
         return DONE;

@@ -144,7 +144,10 @@ public final class Serving implements AutoCloseable {
 
     private void listenForMesh(Mesh mesh) {
         try {
-            servers.add(MeshHandler.listen(mesh));
+            NettyServer server = MeshHandler.listen(mesh);
+            servers.add(server);
+            terminal.progress("The mesh listens on " + mesh.bindAddress().getHostString() + ":"
+                    + server.address().getPort());
         } catch (IOException e) {
             goOnWithout("the mesh listener", e);
         }

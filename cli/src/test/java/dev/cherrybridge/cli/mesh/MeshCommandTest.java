@@ -4,6 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.cherrybridge.cli.TestCli;
 import dev.cherrybridge.cli.TestCli.Result;
+import dev.cherrybridge.cli.serve.RunningCommand;
+import dev.cherrybridge.fake.FakeDesktop;
+import dev.cherrybridge.fake.FakeRun;
 import dev.cherrybridge.mesh.AgentInbox;
 import dev.cherrybridge.mesh.AgentLink;
 import dev.cherrybridge.mesh.Envelope;
@@ -13,19 +16,27 @@ import dev.cherrybridge.mesh.Mesh;
 import dev.cherrybridge.mesh.MeshDatabase;
 import dev.cherrybridge.mesh.MeshMessage;
 import dev.cherrybridge.mesh.MeshReceiver;
+import dev.cherrybridge.mesh.Peer;
+import dev.cherrybridge.mesh.PeerDirectory;
 import dev.cherrybridge.mesh.SendResult;
 import dev.cherrybridge.mesh.SigningKey;
+import dev.cherrybridge.transport.testing.NettyLeakCheck;
 import java.io.IOException;
 import java.net.InetAddress;
+import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
+@ExtendWith(NettyLeakCheck.class)
 class MeshCommandTest {
     @TempDir
     Path scratch;
@@ -94,6 +105,7 @@ class MeshCommandTest {
             {agents: {bob: {}, Bob: {}}}             | two agents are named bob
             {self: zed, agents: {bob: {}}}           | self is zed
             {registryUrl: x, agents: {bob: {}}}      | registryUrl must be
+            {agents: {bob: {cherry: {device: d}}}}   | mesh.agents.bob.cherry.agentId must be
             {agents: [bob]}                          | mesh.agents must be a mapping
             {}                                       | mesh init NAME
             """)
@@ -178,6 +190,68 @@ class MeshCommandTest {
                     .contains("breaker of bob has tripped", "192.0.2.7 got 403")
                     .containsPattern("Clock skew.* 36\\d\\d s behind");
         }
+    }
+
+    @Test
+    void theMeshToolsComeWithAnAgent() throws IOException {
+        assertThat(cli.run("tools").out()).doesNotContain("mesh_");
+        assertThat(cli.run("call", "mesh_list").status()).isEqualTo(1);
+
+        cli.run("mesh", "init", "bob");
+        assertThat(cli.run("tools").out())
+                .contains("mesh_list", "mesh_send", "mesh_inbox", "mesh_sync", "mesh_register", "mesh_deregister");
+        assertThat(cli.run("call", "mesh_list").out()).contains("\"name\":\"bob\"");
+        assertThat(cli.run("mesh", "release").err()).contains("No agent here has a breaker");
+    }
+
+    @Test
+    void doctorListsWhatACherryAgentHasYetToDoAndReleaseClearsIt() throws Exception {
+        cli.config("mesh: {port: 0, agents: {bob: {runawayLimit: 2}}}");
+        try (FakeDesktop desktop = FakeDesktop.builder().autoApprove(true).start()) {
+            assertThat(cli.run("mesh", "init", "bob", "--device", "Fake").status())
+                    .isEqualTo(2);
+            cli.run("mesh", "init", "bob", "--wake", "alice", "--device", "Fake", "--agent", FakeDesktop.AGENT_ID);
+            assertThat(cli.run("mesh", "doctor").out()).contains("cherry.device: No desktop is paired");
+            cli.run("pair", desktop.pairing().invite());
+            try (RunningCommand serve = new RunningCommand(cli, "serve", "--port", "0")) {
+                Matcher port = Pattern.compile("mesh listens on .*:(\\d+)").matcher(serve.err());
+                assertThat(port.find()).as(serve.err()).isTrue();
+                SigningKey key = SigningKey.generate();
+                // The reply goes to this very listener, which has no agent of that name.
+                URI url = URI.create("http://127.0.0.1:" + port.group(1) + "/mesh/receive");
+                LocalAgent alice =
+                        LocalAgent.builder("alice", new IdleAgent()).key(key).build();
+                write(identity("alice"), alice.identityYaml(url));
+                try (Mesh peer = Mesh.builder()
+                        .peers(PeerDirectory.of(new Peer("bob", "", "", url, null)))
+                        .agent(alice)
+                        .build()) {
+                    desktop.runs().byHand();
+                    peer.send(Envelope.of("alice", "bob", "secret").withId("q1").withReply(Envelope.Reply.YES));
+                    FakeRun run = desktop.runs().awaitNext();
+                    peer.send(Envelope.of("alice", "bob", "secret").withId("t1").withAction(Envelope.Action.DO));
+                    assertThat(cli.run("mesh", "doctor").out())
+                            .contains("under way", "t1 from alice, which starts a turn")
+                            .doesNotContain("secret", "q1");
+                    run.say("secret").finish();
+                    desktop.runs().awaitNext();
+                    String report = cli.run("mesh", "doctor").out();
+                    while (!report.contains("could not be delivered")) {
+                        report = cli.run("mesh", "doctor").out();
+                    }
+                    assertThat(report)
+                            .contains(
+                                    "The reply to q1 could not be delivered to alice",
+                                    "HTTP 404",
+                                    "breaker of bob has tripped")
+                            .doesNotContain("secret");
+                }
+            }
+        }
+        assertThat(cli.run("mesh", "release", "zed").err()).contains("one of the Cherry agents: bob");
+        assertThat(cli.run("mesh", "release", "Bob", "--resend", "--json").out().strip())
+                .isEqualTo("{\"agents\":[{\"agent\":\"bob\",\"wasTripped\":true,\"resent\":1}]}");
+        assertThat(cli.run("mesh", "doctor").out()).doesNotContain("tripped");
     }
 
     /** Starts a listener on the profile's store, and points the profile at it. */

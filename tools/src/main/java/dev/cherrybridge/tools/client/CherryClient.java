@@ -9,12 +9,14 @@ import dev.cherrybridge.pool.internal.PeerText;
 import dev.cherrybridge.tools.CherryException;
 import dev.cherrybridge.tools.ErrorCode;
 import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
 /** The way from a device's name to its agents. Thread-safe. It borrows the pool, which its owner closes. */
 public final class CherryClient {
     private final Pool pool;
+    private final List<SendListener> sendListeners = new CopyOnWriteArrayList<>();
 
     /** A client over the devices of {@code pool}. */
     public CherryClient(Pool pool) {
@@ -57,7 +59,13 @@ public final class CherryClient {
 
     /** The desktop of {@link #device}. It is dialled at its first call. */
     public Desktop desktop(String selector) {
-        return new Desktop(pool, device(selector).device());
+        return new Desktop(pool, device(selector).device(), sendListeners);
+    }
+
+    /** Tells {@code listener} of every later send by a desktop of this client, until the registration is closed. */
+    public Pool.Registration onSend(SendListener listener) {
+        sendListeners.add(listener);
+        return () -> sendListeners.remove(listener);
     }
 
     private static List<DeviceStatus> matching(List<DeviceStatus> all, Predicate<Device> test) {

@@ -34,10 +34,12 @@ public final class Desktop {
 
     private final Pool pool;
     private final Device device;
+    private final List<SendListener> sendListeners;
 
-    Desktop(Pool pool, Device device) {
+    Desktop(Pool pool, Device device, List<SendListener> sendListeners) {
         this.pool = pool;
         this.device = device;
+        this.sendListeners = sendListeners;
     }
 
     /** The stored record, as it was when this desktop was chosen. */
@@ -139,11 +141,13 @@ public final class Desktop {
 
     /** Sends a message and waits for its run. A busy session rejects it: there is no queue. */
     public Reply send(SendRequest message, WaitOptions options) throws InterruptedException {
+        announce(message);
         return run(exchange -> Sending.send(exchange, historyTokens(message.sessionId()), message, options));
     }
 
     /** Sends a message, and returns once its run has started. */
     public CommandResult submit(SendRequest message) throws InterruptedException {
+        announce(message);
         return run(exchange -> Sending.send(exchange, historyTokens(message.sessionId()), message, null))
                 .command();
     }
@@ -178,6 +182,10 @@ public final class Desktop {
     public CommandResult cancel(String sessionId, String expectedExecutionId, @Nullable String commandId)
             throws InterruptedException {
         return run(exchange -> RunControl.cancel(exchange, sessionId, expectedExecutionId, commandId));
+    }
+
+    private void announce(SendRequest message) {
+        sendListeners.forEach(listener -> listener.sending(message.sessionId(), message.text()));
     }
 
     private ResumeTokens historyTokens(String sessionId) {

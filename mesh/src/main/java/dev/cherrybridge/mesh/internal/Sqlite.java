@@ -1,4 +1,4 @@
-package dev.cherrybridge.mesh;
+package dev.cherrybridge.mesh.internal;
 
 import dev.cherrybridge.storage.PrivateFiles;
 import dev.cherrybridge.storage.ProcessLock;
@@ -12,6 +12,7 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -21,9 +22,9 @@ import java.util.Properties;
 import org.jspecify.annotations.Nullable;
 
 /** One lazily opened connection to an owner-only SQLite file that several processes may share. */
-final class Sqlite implements AutoCloseable {
+public final class Sqlite implements AutoCloseable {
     /** A database error. Its message quotes no row, because values are only ever bound. */
-    static final class Failure extends IOException {
+    public static final class Failure extends IOException {
         Failure(String message, @Nullable Throwable cause) {
             super(message, cause);
         }
@@ -38,18 +39,18 @@ final class Sqlite implements AutoCloseable {
     }
 
     private static final Duration LOCK_WAIT = Duration.ofSeconds(10);
-    private static final int SCHEMA_VERSION = 1;
 
     private final Path file;
-    private final List<String> schema;
+    private final List<List<String>> versions;
     // The keys are constants of this package, which bounds the map.
     private final Map<String, PreparedStatement> statements = new HashMap<>();
     private @Nullable Connection connection;
     private boolean closed;
 
-    Sqlite(Path file, List<String> schema) {
+    /** Each element of {@code versions} has the statements that lead from the schema before it to its own. */
+    Sqlite(Path file, List<List<String>> versions) {
         this.file = file.toAbsolutePath();
-        this.schema = schema;
+        this.versions = versions;
     }
 
     /** Runs {@code work} as the only writer. When this returns, its changes are on disk. */
@@ -70,6 +71,16 @@ final class Sqlite implements AutoCloseable {
         try (ResultSet rows = query(sql, values)) {
             return rows.next() ? Optional.of(reader.read(rows)) : Optional.empty();
         }
+    }
+
+    <T> List<T> list(String sql, RowReader<T> reader, @Nullable Object... values) throws SQLException {
+        List<T> all = new ArrayList<>();
+        try (ResultSet rows = query(sql, values)) {
+            while (rows.next()) {
+                all.add(reader.read(rows));
+            }
+        }
+        return all;
     }
 
     ResultSet query(String sql, @Nullable Object... values) throws SQLException {
@@ -110,18 +121,20 @@ final class Sqlite implements AutoCloseable {
 
     private void prepare(Connection opened) throws SQLException {
         int version = first("PRAGMA user_version", row -> row.getInt(1)).orElseThrow();
-        if (version > SCHEMA_VERSION) {
+        if (version > versions.size()) {
             throw new SQLException("a newer Cherry Bridge wrote it");
         }
         try (Statement statement = opened.createStatement()) {
             statement.execute("PRAGMA journal_mode = WAL");
             statement.execute("PRAGMA synchronous = FULL");
-            if (version < SCHEMA_VERSION) {
+            if (version < versions.size()) {
                 statement.execute("BEGIN IMMEDIATE");
-                for (String definition : schema) {
-                    statement.execute(definition);
+                for (List<String> step : versions.subList(version, versions.size())) {
+                    for (String definition : step) {
+                        statement.execute(definition);
+                    }
                 }
-                statement.execute("PRAGMA user_version = " + SCHEMA_VERSION);
+                statement.execute("PRAGMA user_version = " + versions.size());
                 statement.execute("COMMIT");
             }
         }

@@ -1,9 +1,11 @@
-package dev.cherrybridge.mesh;
+package dev.cherrybridge.mesh.internal;
 
+import dev.cherrybridge.mesh.MeshDatabase;
+import dev.cherrybridge.mesh.SeenId;
+import dev.cherrybridge.mesh.SeenIds;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.time.Instant;
-import java.util.List;
 import java.util.Optional;
 
 /**
@@ -11,27 +13,14 @@ import java.util.Optional;
  * landed, so its repeats are answered neither with a second delivery nor with a false "duplicate".
  */
 final class SqliteSeenIds implements SeenIds {
-    /** The triggers keep the counts, so that checking for room does not scan the table. */
-    static final List<String> SCHEMA = List.of(
-            """
-            CREATE TABLE seen (n INTEGER PRIMARY KEY, key TEXT NOT NULL, timed INTEGER NOT NULL,
-              keep_until INTEGER NOT NULL, delivered INTEGER NOT NULL, UNIQUE (key, timed))""",
-            "CREATE INDEX seen_by_age ON seen (timed, keep_until)",
-            "CREATE TABLE seen_count (timed INTEGER PRIMARY KEY, ids INTEGER NOT NULL)",
-            "INSERT INTO seen_count VALUES (0, 0), (1, 0)",
-            """
-            CREATE TRIGGER seen_added AFTER INSERT ON seen
-              BEGIN UPDATE seen_count SET ids = ids + 1 WHERE timed = new.timed; END""",
-            """
-            CREATE TRIGGER seen_removed AFTER DELETE ON seen
-              BEGIN UPDATE seen_count SET ids = ids - 1 WHERE timed = old.timed; END""");
-
-    private final Sqlite db;
+    final Sqlite db;
+    final MeshDatabase.Limits limits;
     private final int capacity;
 
-    SqliteSeenIds(Sqlite db, int capacity) {
+    SqliteSeenIds(Sqlite db, MeshDatabase.Limits limits) {
         this.db = db;
-        this.capacity = capacity;
+        this.limits = limits;
+        this.capacity = limits.seenIds();
     }
 
     @Override

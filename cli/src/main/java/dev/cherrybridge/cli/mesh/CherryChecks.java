@@ -1,0 +1,86 @@
+package dev.cherrybridge.cli.mesh;
+
+import dev.cherrybridge.mesh.Mailbox;
+import dev.cherrybridge.mesh.Mode;
+import dev.cherrybridge.tools.CherryException;
+import dev.cherrybridge.tools.client.CherryClient;
+import dev.cherrybridge.tools.mesh.Backlog;
+import java.io.IOException;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.List;
+
+/** What {@code mesh doctor} says of an agent on a desktop. It names messages, and never shows their text. */
+final class CherryChecks {
+    /** An older lost reply is still listed, but no longer fails the command. */
+    private static final Duration RECENT = Duration.ofDays(1);
+
+    private final CherryAgent agent;
+    private final List<Finding> findings = new ArrayList<>();
+
+    CherryChecks(CherryAgent agent) {
+        this.agent = agent;
+    }
+
+    List<Finding> run(CherryClient client) {
+        try {
+            findings.add(Finding.ok(agent.name() + " runs on "
+                    + client.device(agent.device()).device().displayName() + "."));
+        } catch (CherryException e) {
+            findings.add(Finding.fault("mesh.agents." + agent.name() + ".cherry.device: " + e.getMessage()));
+        }
+        try {
+            if (agent.inbox().isBreakerTripped()) {
+                findings.add(Finding.fault("The breaker of " + agent.name() + " has tripped, so every sender gets 429."
+                        + " Write to the agent on the desktop, or run 'cherry-bridge mesh release " + agent.name()
+                        + "'."));
+            }
+            explain(agent.inbox().backlog());
+        } catch (IOException e) {
+            findings.add(Finding.fault(e.getMessage() + "."));
+        }
+        return findings;
+    }
+
+    private void explain(Backlog backlog) {
+        if (backlog.setback() != null) {
+            findings.add(Finding.fault("The turns of " + agent.name() + " are held up: " + backlog.setback()));
+        }
+        if (backlog.turnSessionId() != null) {
+            findings.add(Finding.note("A turn of " + agent.name() + " is under way in the session "
+                    + backlog.turnSessionId() + ". If it does not end, look for a card on the desktop."));
+        }
+        String held =
+                "Messages waiting for " + agent.name() + ": " + backlog.usage().messages() + ".";
+        findings.add(
+                backlog.usage().full()
+                        ? Finding.fault(held + " Its mailbox is full, so senders get 503.")
+                        : Finding.ok(held));
+        backlog.waiting().forEach(this::explain);
+        backlog.undelivered().forEach(this::explain);
+    }
+
+    private void explain(Mailbox.Entry entry) {
+        findings.add(Finding.note("Waiting since " + shown(entry.receivedAt()) + ": "
+                + entry.envelope().id() + " from " + entry.envelope().from()
+                + (entry.mode() == Mode.INJECT
+                        ? ", which may not start a turn and joins a later one."
+                        : ", which starts a turn.")));
+    }
+
+    private void explain(Backlog.Undelivered reply) {
+        String message = "The reply to " + reply.envelope().ref() + " could not be delivered to "
+                + reply.envelope().to()
+                + " at " + shown(reply.at()) + ": " + reply.cause() + ". "
+                + (reply.givenUp()
+                        ? "To try again, run 'cherry-bridge mesh release --resend'."
+                        : "'serve' will try again.");
+        findings.add(reply.at().isAfter(Instant.now().minus(RECENT)) ? Finding.fault(message) : Finding.note(message));
+    }
+
+    private static Instant shown(Instant time) {
+        return time.truncatedTo(ChronoUnit.SECONDS);
+    }
+}
