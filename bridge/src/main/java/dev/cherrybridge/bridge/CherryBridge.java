@@ -24,6 +24,7 @@ import dev.cherrybridge.tools.Toolbox;
 import dev.cherrybridge.tools.cherry.CherryTools;
 import dev.cherrybridge.tools.cherry.FileAccess;
 import dev.cherrybridge.tools.cherry.SubagentTarget;
+import dev.cherrybridge.tools.client.AsyncClient;
 import dev.cherrybridge.tools.client.CherryClient;
 import dev.cherrybridge.tools.client.Desktop;
 import dev.cherrybridge.tools.mesh.MeshTools;
@@ -59,6 +60,7 @@ public final class CherryBridge implements AutoCloseable {
     private final MdnsDiscovery mdns = new MdnsDiscovery();
     private final Pool pool;
     private final CherryClient client;
+    private final AsyncClient async;
     private final ScopePolicy scope;
     private final Toolbox tools;
     private final @Nullable Mesh mesh;
@@ -74,6 +76,9 @@ public final class CherryBridge implements AutoCloseable {
         builder.poolSettings.forEach(setting -> setting.accept(settings));
         this.pool = settings.build();
         this.client = new CherryClient(pool);
+        this.async = builder.asyncExecutor == null
+                ? new AsyncClient(client)
+                : new AsyncClient(client, builder.asyncExecutor);
         this.scope = builder.scope != null
                 ? builder.scope
                 : new ScopePolicy(ScopeStore.inMemory(Scope.NOBODY), WorkspaceRegistry.of());
@@ -95,6 +100,11 @@ public final class CherryBridge implements AutoCloseable {
     /** The typed client. */
     public CherryClient client() {
         return client;
+    }
+
+    /** The typed client with futures, and the streams of runs. The bridge closes it. */
+    public AsyncClient async() {
+        return async;
     }
 
     /** A paired desktop, by its id or by the start of its id or name. See {@link CherryClient#device}. */
@@ -141,6 +151,7 @@ public final class CherryBridge implements AutoCloseable {
     @Override
     public void close() {
         pool.close();
+        async.close();
         if (ownDialer != null) {
             ownDialer.close();
         }
@@ -153,6 +164,7 @@ public final class CherryBridge implements AutoCloseable {
         private final List<Tool> tools = new ArrayList<>();
         private @Nullable DataDir dataDir;
         private @Nullable EventLoopGroup eventLoops;
+        private @Nullable Executor asyncExecutor;
         private @Nullable Mesh mesh;
         private @Nullable Identity identity;
         private @Nullable DeviceStore store;
@@ -198,7 +210,7 @@ public final class CherryBridge implements AutoCloseable {
             return this;
         }
 
-        /** Opens links with the caller's dialer, which brings its own identity, TLS settings and event loops. */
+        /** Opens links with the caller's dialer. Its identity replaces any other, and it has its own TLS and loops. */
         public Builder dialer(Dialer transport) {
             this.dialer = requireNonNull(transport, "transport");
             return this;
@@ -304,6 +316,12 @@ public final class CherryBridge implements AutoCloseable {
             return withPool(pool -> pool.executor(executor));
         }
 
+        /** Runs the calls of {@link CherryBridge#async()}, which block while they wait, on the caller's threads. */
+        public Builder asyncExecutor(Executor executor) {
+            this.asyncExecutor = requireNonNull(executor, "executor");
+            return this;
+        }
+
         /** Takes all clocks and timers from {@code scheduler}, as a test does. */
         public Builder scheduler(Scheduler scheduler) {
             requireNonNull(scheduler, "scheduler");
@@ -321,10 +339,9 @@ public final class CherryBridge implements AutoCloseable {
             if (dataDir == null && identity == null && dialer == null) {
                 throw new IllegalStateException("A bridge needs an identity: set dataDir(...) or identity(...)");
             }
-            if (dialer != null
-                    && (identity != null || trustedCa != null || !rejectUnauthorized || eventLoops != null)) {
+            if (dialer != null && (trustedCa != null || !rejectUnauthorized || eventLoops != null)) {
                 throw new IllegalStateException(
-                        "A dialer brings its own identity, TLS settings and event loops. Set those on the dialer, or drop dialer(...)");
+                        "A dialer brings its own TLS settings and event loops. Set those on the dialer, or drop dialer(...)");
             }
             if (dataDir != null && Files.exists(dataDir.path()) && !Files.isDirectory(dataDir.path())) {
                 throw new IllegalArgumentException(
