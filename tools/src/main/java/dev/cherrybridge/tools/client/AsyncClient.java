@@ -3,6 +3,7 @@ package dev.cherrybridge.tools.client;
 import static java.util.Objects.requireNonNull;
 
 import java.util.concurrent.Executor;
+import java.util.concurrent.RejectedExecutionException;
 
 /**
  * The typed client for code that must not block. Thread-safe. It borrows the blocking client, and starts no thread

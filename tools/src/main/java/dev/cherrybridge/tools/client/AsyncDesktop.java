@@ -4,6 +4,7 @@ import dev.cherrybridge.pool.internal.RealPool;
 import dev.cherrybridge.protocol.agent.Agent;
 import dev.cherrybridge.protocol.agent.CardResponse;
 import dev.cherrybridge.protocol.agent.Session;
+import dev.cherrybridge.tools.CherryException;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Flow;

@@ -3,6 +3,7 @@ package dev.cherrybridge.tools.mesh;
 import dev.cherrybridge.mesh.AgentInbox;
 import dev.cherrybridge.mesh.AgentLink;
 import dev.cherrybridge.mesh.Handover;
+import dev.cherrybridge.mesh.LocalAgent;
 import dev.cherrybridge.mesh.Mesh;
 import dev.cherrybridge.mesh.MeshDatabase;
 import dev.cherrybridge.mesh.MeshMessage;

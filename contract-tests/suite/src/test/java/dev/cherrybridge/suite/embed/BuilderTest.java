@@ -16,10 +16,13 @@ import dev.cherrybridge.scope.ScopePolicy;
 import dev.cherrybridge.scope.Workspace;
 import dev.cherrybridge.tools.ApprovalPolicy;
 import dev.cherrybridge.tools.cherry.CherryTools;
+import dev.cherrybridge.tools.cherry.FileAccess;
 import dev.cherrybridge.transport.Identity;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -42,7 +45,11 @@ class BuilderTest {
         assertRefused(CherryBridge.builder().dialer(dialer).wsTlsRejectUnauthorized(false), "Set those on the dialer");
         try (CherryBridge other = withKey().build()) {
             assertRefused(
-                    withKey().addTools(CherryTools.standard(other.client(), ApprovalPolicy.deny())),
+                    withKey()
+                            .addTools(CherryTools.standard(
+                                    other.client(),
+                                    ApprovalPolicy.deny(),
+                                    new FileAccess(file, caller -> Optional.empty(), List.of()))),
                     "Two tools are named");
         }
         assertThatThrownBy(() -> withKey().scope(null)).hasMessage("policy");
