@@ -20,13 +20,18 @@
   <dependencies>
     <dependency>
       <groupId>dev.cherrybridge</groupId>
-      <artifactId>cherry-bridge-transport-noise</artifactId>
+      <artifactId>cherry-bridge-cli</artifactId>
     </dependency>
     <dependency>
       <groupId>dev.cherrybridge</groupId>
       <artifactId>cherry-bridge-suite</artifactId>
       <version>${project.version}</version>
       <type>test-jar</type>
+    </dependency>
+    <dependency>
+      <groupId>org.assertj</groupId>
+      <artifactId>assertj-core</artifactId>
+      <scope>runtime</scope>
     </dependency>
   </dependencies>
 

@@ -20,17 +20,28 @@ public final class Benchmarks {
         cases.add(EchoCase.small());
         cases.add(EchoCase.large());
         cases.add(new HandshakeCase());
+        cases.add(ReadCase.hundredMessages());
+        cases.add(new AnswerDelayCase());
+        cases.add(ReadCase.largeText());
+        cases.add(new DeadAddressCase());
+        cases.add(new ManyDesktopsCase());
+        cases.add(GrowthCase.reading());
+        cases.add(GrowthCase.streaming());
         cases.add(new ForwarderCase());
         return cases;
     }
 
-    /** Runs the named cases, or all. */
+    /** Runs the named cases, or all, or the soak. */
     public static void main(String[] arguments) throws Exception {
         List<String> names = new ArrayList<>(List.of(arguments));
         boolean quick = names.remove("--quick");
+        if (names.indexOf("soak") == 0) {
+            Soak.run(quick ? 400 : 10_000, names.size() > 1 ? Long.parseLong(names.get(1)) : 1);
+            return;
+        }
         List<String> known = cases().stream().map(Case::name).toList();
         if (!known.containsAll(names)) {
-            System.err.println("Usage: run [--quick] [case...]\nCases: " + String.join(" ", known));
+            System.err.println("Usage: run [--quick] [case... | soak [seed]]\nCases: " + String.join(" ", known));
             System.exit(2);
         }
         System.out.printf(

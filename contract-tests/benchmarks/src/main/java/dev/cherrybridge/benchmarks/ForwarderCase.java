@@ -8,7 +8,6 @@ import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
@@ -44,8 +43,7 @@ final class ForwarderCase implements Case {
 
     @Override
     public List<Contender> prepare(Run run) throws Exception {
-        Path home = Files.createTempDirectory("forwarder");
-        run.own(() -> delete(home));
+        Path home = run.scratch();
         command(home, "scope", "global");
         Process serve = start(launcher(home, "serve", "--port", "0"));
         run.own(() -> stop(serve));
@@ -57,9 +55,16 @@ final class ForwarderCase implements Case {
         Path headers = Files.writeString(home.resolve("headers"), "Authorization: Bearer " + token);
         ProcessBuilder ours = launcher(home, "mcp");
         ProcessBuilder peer = new ProcessBuilder(
-                        "node", MCP_REMOTE, origin + "/mcp", "--transport", "http-only", "--header-file", headers.toString())
+                        "node",
+                        MCP_REMOTE,
+                        origin + "/mcp",
+                        "--transport",
+                        "http-only",
+                        "--header-file",
+                        headers.toString())
                 .redirectError(ProcessBuilder.Redirect.DISCARD);
-        peer.environment().put("MCP_REMOTE_CONFIG_DIR", home.resolve("mcp-remote").toString());
+        peer.environment()
+                .put("MCP_REMOTE_CONFIG_DIR", home.resolve("mcp-remote").toString());
         return List.of(
                 new Contender("Cherry Bridge, with the launcher", () -> spawnAndList(ours)),
                 new Contender("mcp-remote, without npx", () -> spawnAndList(peer)));
@@ -96,7 +101,12 @@ final class ForwarderCase implements Case {
         }
         // utime, stime, cutime and cstime, in hundredths of a second.
         String afterName = Files.readString(stat).replaceFirst(".*\\) ", "");
-        return Stream.of(afterName.split(" ", -1)).skip(11).limit(4).mapToLong(Long::parseLong).sum() * 1e4;
+        return Stream.of(afterName.split(" ", -1))
+                        .skip(11)
+                        .limit(4)
+                        .mapToLong(Long::parseLong)
+                        .sum()
+                * 1e4;
     }
 
     private static ProcessBuilder launcher(Path home, String... args) {
@@ -106,7 +116,11 @@ final class ForwarderCase implements Case {
     }
 
     private static void command(Path home, String... args) throws Exception {
-        if (launcher(home, args).redirectOutput(ProcessBuilder.Redirect.DISCARD).start().waitFor() != 0) {
+        if (launcher(home, args)
+                        .redirectOutput(ProcessBuilder.Redirect.DISCARD)
+                        .start()
+                        .waitFor()
+                != 0) {
             throw new IOException("cherry-bridge " + args[0] + " failed");
         }
     }
@@ -129,13 +143,5 @@ final class ForwarderCase implements Case {
     private static void stop(Process process) throws InterruptedException {
         process.destroy();
         process.waitFor();
-    }
-
-    private static void delete(Path directory) throws IOException {
-        try (Stream<Path> files = Files.walk(directory)) {
-            for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {
-                Files.delete(file);
-            }
-        }
     }
 }

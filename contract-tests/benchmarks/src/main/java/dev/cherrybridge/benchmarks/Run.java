@@ -1,7 +1,12 @@
 package dev.cherrybridge.benchmarks;
 
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** What a case is given: the size of its rounds, and an owner for what it starts. */
 final class Run implements AutoCloseable {
@@ -23,6 +28,19 @@ final class Run implements AutoCloseable {
     <T extends AutoCloseable> T own(T resource) {
         resources.add(0, resource);
         return resource;
+    }
+
+    /** An empty directory, which is removed after the case. */
+    Path scratch() throws IOException {
+        Path directory = Files.createTempDirectory("cherry-bridge-benchmark");
+        own(() -> {
+            try (Stream<Path> files = Files.walk(directory)) {
+                for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {
+                    Files.delete(file);
+                }
+            }
+        });
+        return directory;
     }
 
     @Override

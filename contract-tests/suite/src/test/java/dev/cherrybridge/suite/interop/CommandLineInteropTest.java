@@ -38,7 +38,7 @@ class CommandLineInteropTest {
             assertThat(sent.path("status").asText()).isEqualTo("completed");
             assertThat(sent.path("text").asText()).isEqualTo("echo: " + TEXT);
             assertThat(read.path("messages"))
-                    .map(message -> message.path("text").asText())
+                    .map(message -> message.at("/parts/0/content").asText())
                     .containsExactly("echo: " + TEXT, TEXT);
             assertKeptTheRules(desktop);
         }
