@@ -9,10 +9,16 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import java.util.concurrent.locks.LockSupport;
 
 /** Runs a task on many threads, which start it together. */
 final class AtOnce {
     private AtOnce() {}
+
+    /** Widens the window in which a missing lock shows. */
+    static void dawdle() {
+        LockSupport.parkNanos(2_000_000);
+    }
 
     static <T> List<T> run(int threads, Callable<T> task) throws InterruptedException, ExecutionException {
         CyclicBarrier start = new CyclicBarrier(threads);
