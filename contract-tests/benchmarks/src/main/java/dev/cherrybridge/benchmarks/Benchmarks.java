@@ -23,6 +23,7 @@ public final class Benchmarks {
         cases.add(ReadCase.hundredMessages());
         cases.add(new AnswerDelayCase());
         cases.add(ReadCase.largeText());
+        cases.add(new UploadCase());
         cases.add(new DeadAddressCase());
         cases.add(new ManyDesktopsCase());
         cases.add(GrowthCase.reading());

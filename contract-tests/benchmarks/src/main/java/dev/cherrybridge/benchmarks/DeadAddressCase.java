@@ -36,7 +36,7 @@ final class DeadAddressCase implements Case {
         PairedDesktop paired = new PairedDesktop(run);
         ServerSocket silent = run.own(new ServerSocket(0, 100, InetAddress.getLoopbackAddress()));
         Endpoint live = paired.desktop.endpoint();
-        List<Endpoint> deadFirst = List.of(Endpoint.ws("127.0.0.1", silent.getLocalPort()), live);
+        List<Endpoint> deadFirst = List.of(Endpoint.ws("localhost", silent.getLocalPort()), live);
         return List.of(
                 new Contender(paired.ours.label(), () -> connect(paired, paired.ours, deadFirst)),
                 new Contender(

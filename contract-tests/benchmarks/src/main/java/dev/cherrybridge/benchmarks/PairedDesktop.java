@@ -77,7 +77,10 @@ final class PairedDesktop {
     JsonNode call(CherryBridge bridge, String tool, Map<String, ?> arguments) throws InterruptedException {
         ObjectNode json = JSON.valueToTree(arguments);
         JsonNode result = bridge.tools()
-                .call(tool, json.put("device", device.deviceId()), ToolContext.of(new Caller.Owner()))
+                .call(
+                        tool,
+                        json.put("device", device.deviceId()),
+                        ToolContext.of(new Caller.Owner()).withAnyFile())
                 .json();
         require(!result.has("error"), tool + " gave " + result.path("error") + result.path("message"));
         return result;

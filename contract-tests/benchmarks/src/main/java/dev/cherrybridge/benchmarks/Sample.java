@@ -54,7 +54,7 @@ record Sample(double value, double cpuMicros, String note) {
                 .sum();
     }
 
-    private static long cpuNanos(ProcessHandle process) {
+    static long cpuNanos(ProcessHandle process) {
         return process.info().totalCpuDuration().orElseThrow().toNanos();
     }
 
