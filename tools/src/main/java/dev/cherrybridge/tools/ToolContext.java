@@ -5,9 +5,13 @@ import java.time.Duration;
 import java.util.Optional;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** What the host says about one call. Immutable; each {@code with} method returns a copy. */
 public final class ToolContext {
+    private static final Logger LOG = LoggerFactory.getLogger(ToolContext.class);
+
     private final Caller caller;
     // Set only on a copy that no one else has seen yet.
     private Consumer<Progress> progress = news -> {};
@@ -26,7 +30,7 @@ public final class ToolContext {
         return new ToolContext(caller);
     }
 
-    /** Tells {@code listener} of progress, on the thread that runs the call. */
+    /** Tells {@code listener} of progress, on the thread that runs the call. What it throws is only logged. */
     public ToolContext withProgress(Consumer<Progress> listener) {
         ToolContext copy = copy();
         copy.progress = listener;
@@ -90,7 +94,12 @@ public final class ToolContext {
 
     /** Passes news to the listener. Call it only on the thread that runs the call. */
     public void report(Progress news) {
-        progress.accept(news);
+        try {
+            progress.accept(news);
+        } catch (RuntimeException e) {
+            // Failing the call would hide the ids of a run that has started, and invite a second one.
+            LOG.warn("A progress listener failed with {}", e.getClass().getName());
+        }
     }
 
     /** The shorter of {@code wanted} and the host's cap. */

@@ -9,6 +9,7 @@ import dev.cherrybridge.protocol.rpc.RpcFailure;
 import java.time.Duration;
 import java.util.HashSet;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -134,6 +135,10 @@ final class Feed implements Subscription.Observer {
                 now.sessionUpdated ? now.projection.session() : null,
                 now.projection.pendingCards(),
                 run);
+    }
+
+    Optional<String> draft(String executionId) {
+        return stream == null ? Optional.empty() : stream.texts.draft(executionId);
     }
 
     PoolDiagnostics.Subscription diagnostics() {

@@ -3,6 +3,7 @@ package dev.cherrybridge.pool.internal;
 import dev.cherrybridge.protocol.events.Cursor;
 import dev.cherrybridge.protocol.events.Event;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
@@ -41,6 +42,11 @@ public final class Follower implements AutoCloseable {
                     ? new FeedView(FeedView.Health.ABSENT, null, changed)
                     : new FeedView(feed.health(), feed.state(executionId, since, from), changed);
         });
+    }
+
+    /** The text of a live run as it now stands, without what was rewritten or taken back. */
+    public CompletableFuture<Optional<String>> draft(String executionId) {
+        return owner.supply(() -> feed == null ? Optional.empty() : feed.draft(executionId));
     }
 
     /** The buffered events after {@code cursor}, or all of them, which are then acknowledged. */

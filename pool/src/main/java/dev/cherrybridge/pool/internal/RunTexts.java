@@ -10,6 +10,7 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 
 /**
@@ -62,6 +63,14 @@ final class RunTexts {
         StringBuilder text =
                 streaming.computeIfAbsent(messageId, id -> new StringBuilder(textOf(projection.parts(id))));
         return new FeedView.Run(execution, text.substring(Math.min(from, text.length())), false);
+    }
+
+    Optional<String> draft(String executionId) {
+        return projection
+                .execution(executionId)
+                .filter(execution -> !execution.hasEnded())
+                .map(Execution::messageId)
+                .map(messageId -> textOf(projection.parts(messageId)));
     }
 
     /** Lets the text go, once nobody waits. */

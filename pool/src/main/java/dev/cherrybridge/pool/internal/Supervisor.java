@@ -230,10 +230,11 @@ final class Supervisor {
             if (error == null) {
                 adopt(opened);
             } else {
+                boolean first = failedDialStartedAt == null;
                 failedDialStartedAt = startedAt;
                 Throwable cause = Futures.unwrap(error);
                 meter.connectFailed(kindOf(cause), owner.since(startedAt));
-                failed(cause);
+                failed(cause, first);
             }
         });
     }
@@ -265,7 +266,7 @@ final class Supervisor {
                 });
     }
 
-    private void failed(Throwable cause) {
+    private void failed(Throwable cause, boolean firstOfOutage) {
         finder.answered();
         boolean searching = cause instanceof Unreachable && finder.search(device);
         ConnectFailure kind = kindOf(cause);
@@ -284,7 +285,11 @@ final class Supervisor {
         } else if (cause instanceof Opening.Incompatible) {
             halt(DeviceState.OFFLINE, false, String.valueOf(cause.getMessage()));
         } else {
-            retryLater((cause instanceof Unreachable ? "It cannot be reached: " : "") + cause.getMessage());
+            String why = (cause instanceof Unreachable ? "It cannot be reached: " : "") + cause.getMessage();
+            if (firstOfOutage) {
+                LOG.error("Device {} did not connect. {}", shownId(), PeerText.brief(why));
+            }
+            retryLater(why);
         }
     }
 

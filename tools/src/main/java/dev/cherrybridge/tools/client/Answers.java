@@ -92,7 +92,7 @@ final class Answers {
     WaitAnswer timedOut(String executionId, boolean inEvents) throws InterruptedException {
         WaitAnswer answer = new WaitAnswer(Status.TIMEOUT, sessionId, executionId);
         if (inEvents) {
-            answer.text = watch.textSoFar();
+            answer.text = watch.textSoFar(executionId);
             addHistory(answer);
         } else {
             addHistoryAndText(answer, exchange.memory().messageOfRun.get(executionId));

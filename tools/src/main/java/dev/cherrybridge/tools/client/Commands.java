@@ -63,6 +63,7 @@ final class Commands<P extends CommandMethods.Command> {
     private Duration patience = Duration.ofSeconds(10);
     private @Nullable Long firstReceiptAt;
     private boolean replayed;
+    private boolean registered;
     private boolean mayHaveArrived;
 
     /** {@code arguments} are what the caller chose: the same id with others is a conflict. */
@@ -96,15 +97,14 @@ final class Commands<P extends CommandMethods.Command> {
     }
 
     CommandResult run(Plan<P> plan) throws InterruptedException {
-        Attempt known = attempts.get(id);
         try {
-            Receipt receipt = settle(known, plan);
+            Receipt receipt = settle(attempts.get(id), plan);
             if (!supplied) {
                 attempts.remove(id);
             }
             return new CommandResult(id, receipt, replayed, List.of());
         } catch (RuntimeException e) {
-            if (known == null && !mayHaveArrived) {
+            if (registered && !mayHaveArrived) {
                 attempts.remove(id);
             }
             throw Failures.translate(e, id);
@@ -118,8 +118,7 @@ final class Commands<P extends CommandMethods.Command> {
         Receipt receipt = supplied ? recorded() : null;
         Attempt attempt = known;
         if (receipt == null) {
-            attempt = known != null ? known : attempts.putIfAbsent(id, new Attempt(arguments, plan.body(id)));
-            requireSameArguments(attempt);
+            attempt = known != null ? known : register(plan.body(id));
             receipt = deliver(type.cast(attempt.first));
         }
         receipt = awaitOutcome(receipt);
@@ -132,6 +131,15 @@ final class Commands<P extends CommandMethods.Command> {
         }
         replayed = false;
         return awaitOutcome(deliver(resend));
+    }
+
+    /** Of calls that race under one id, all send the body of the first, and only the first may forget it. */
+    private Attempt register(P body) {
+        Attempt ours = new Attempt(arguments, body);
+        Attempt stored = attempts.putIfAbsent(id, ours);
+        registered = stored.equals(ours);
+        requireSameArguments(stored);
+        return stored;
     }
 
     /** Decided once for each id, so that a rejection which a caller has been told of stays the answer. */
@@ -156,18 +164,16 @@ final class Commands<P extends CommandMethods.Command> {
             Receipt receipt = exchange.call(method, body);
             mayHaveArrived = true;
             return checked(body.commandId(), receipt);
-        } catch (CallException.Refused e) {
-            Receipt earlier = e.reason().equals(RpcFailure.IDEMPOTENCY_CONFLICT) ? recorded() : null;
+        } catch (CallException e) {
+            if (Failures.leavesOutcomeOpen(e)) {
+                mayHaveArrived = true;
+                return afterLostReply(body.commandId(), e);
+            }
+            Receipt earlier = CallException.hasReason(e, RpcFailure.IDEMPOTENCY_CONFLICT) ? recorded() : null;
             if (earlier == null) {
                 throw e;
             }
             return earlier;
-        } catch (CallException e) {
-            if (!wasSent(e)) {
-                throw e;
-            }
-            mayHaveArrived = true;
-            return afterLostReply(body.commandId(), e);
         }
     }
 
@@ -264,10 +270,5 @@ final class Commands<P extends CommandMethods.Command> {
     private static boolean isConflict(Receipt receipt) {
         RpcFailure error = receipt.error();
         return receipt.status() == Receipt.Status.REJECTED && error != null && error.is(RpcFailure.CONFLICT);
-    }
-
-    private static boolean wasSent(CallException failure) {
-        return (failure instanceof CallException.LinkLost lost && lost.wasSent())
-                || (failure instanceof CallException.TimedOut late && late.wasSent());
     }
 }

@@ -80,6 +80,13 @@ final class Exchange implements AutoCloseable {
         return Futures.await(adopt(future.copy()));
     }
 
+    /** Throws {@link Expired} once the deadline has passed, which waiting for a finished future does not. */
+    void requireTimeLeft() {
+        if (isOver()) {
+            throw new Expired();
+        }
+    }
+
     @Override
     public void close() {
         if (deadline != null) {

@@ -15,9 +15,12 @@ import dev.cherrybridge.tools.CherryException;
 import dev.cherrybridge.tools.ErrorCode;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Puts the failures of the lower layers in the terms that callers see. */
 final class Failures {
+    private static final Logger LOG = LoggerFactory.getLogger(Failures.class);
     private static final int MAX_LENGTH = 200;
     private static final String CUT = "…[truncated]";
 
@@ -26,6 +29,14 @@ final class Failures {
     /** At most 200 characters, saying so if it was cut. */
     static String shorten(String text) {
         return text.length() <= MAX_LENGTH ? text : Text.cut(text, MAX_LENGTH - CUT.length()) + CUT;
+    }
+
+    /** Whether a command that failed so may have run. A desktop's internal error can be a result that it failed to send. */
+    static boolean leavesOutcomeOpen(CallException failure) {
+        return (failure instanceof CallException.LinkLost lost && lost.wasSent())
+                || (failure instanceof CallException.TimedOut late && late.wasSent())
+                || failure instanceof CallException.BadReply
+                || CallException.hasReason(failure, RpcFailure.INTERNAL);
     }
 
     /** {@code commandId} is that of the command that was under way, if any. An unknown failure stays as it is. */
@@ -43,11 +54,13 @@ final class Failures {
         } else if (failure instanceof CallException.TimedOut || failure instanceof Exchange.Expired) {
             return new CherryException(ErrorCode.PEER_TIMEOUT, message + retry, ids);
         } else if (failure instanceof CallException.Refused refused) {
-            return refused(refused, commandId != null, ids);
+            return refused(refused, commandId != null, retry, ids);
         } else if (failure instanceof CallException.BadReply) {
+            LOG.error("A desktop broke the protocol: {}", PeerText.brief(message));
             return new CherryException(ErrorCode.PEER_FAULT, commandId == null ? message : message + retry, ids);
         } else if (failure instanceof WireFormatException) {
-            return new CherryException(ErrorCode.INVALID_ARGUMENT, message.replace("params.", ""));
+            return new CherryException(
+                    ErrorCode.INVALID_ARGUMENT, message.replace("params.", "").replace("workspace.id", "workspaceId"));
         } else if (failure instanceof DeviceStoreException broken) {
             return CherryException.of(broken);
         }
@@ -67,7 +80,8 @@ final class Failures {
         });
     }
 
-    private static CherryException refused(CallException.Refused refused, boolean command, Consumer<ObjectNode> ids) {
+    private static CherryException refused(
+            CallException.Refused refused, boolean command, String retry, Consumer<ObjectNode> ids) {
         RpcFailure failure = refused.error().failure();
         Long retryAfter = failure == null ? null : failure.retryAfterMs();
         JsonNode details = failure == null || failure.details() == null ? Json.object() : failure.details();
@@ -85,6 +99,8 @@ final class Failures {
                     .append(" neither a retry nor a smaller page helps.");
         } else if (refused.reason().equals(RpcFailure.NOT_FOUND)) {
             message.append(" Check the id against a fresh list.");
+        } else if (leavesOutcomeOpen(refused)) {
+            message.append(retry);
         }
         return new CherryException(ErrorCode.PEER_REFUSED, message.toString(), ids.andThen(json -> {
             json.put("reason", refused.reason());

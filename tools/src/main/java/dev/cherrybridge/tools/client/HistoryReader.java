@@ -98,10 +98,12 @@ final class HistoryReader {
                     ? next.leastCharacters()
                     : Json.writeString(message.toJson()).length();
             messages.add(message);
-            last = next.row();
             if (message.partsTruncated() == Truncation.Reason.DEADLINE) {
-                break;
+                // The token leads back to this message, so that going on leaves no gap.
+                return new History(
+                        session, messages, new Truncation(Truncation.Reason.DEADLINE, tokenAfter(last, tokens)));
             }
+            last = next.row();
         }
         if (rows.isAtEnd() && listing.isEmpty() && fetching.isEmpty()) {
             return new History(session, messages, null);

@@ -12,6 +12,7 @@ import dev.cherrybridge.tools.ErrorCode;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
@@ -39,6 +40,7 @@ final class RunWait implements AutoCloseable {
     private long quietSince;
     private boolean pollNow;
     private boolean knownToHaveRun;
+    private boolean knownToBeOver;
 
     /** The window starts at the monotonic time {@code start}. */
     RunWait(
@@ -114,9 +116,10 @@ final class RunWait implements AutoCloseable {
             if (run != null && run.execution().hasEnded()) {
                 return answers.ended(run);
             }
-            // "The run goes on" would be a guess.
-            return pollFailure != null && view.health() != FeedView.Health.LIVE
-                    ? answers.lost(executionId, pollFailure)
+            // "The run goes on" would be false, or a guess.
+            boolean outOfTouch = pollFailure != null && view.health() != FeedView.Health.LIVE;
+            return knownToBeOver || outOfTouch
+                    ? answers.lost(executionId, Objects.requireNonNullElse(pollFailure, e))
                     : answers.timedOut(executionId, run != null);
         }
     }
@@ -143,7 +146,7 @@ final class RunWait implements AutoCloseable {
             }
         } catch (CallException | CherryException e) {
             pollFailure = e;
-            if (isFinal(e, view)) {
+            if (isFinal(e, knownToBeOver || view.health() == FeedView.Health.ABSENT)) {
                 return answers.lost(executionId, e);
             }
         }
@@ -169,6 +172,8 @@ final class RunWait implements AutoCloseable {
     }
 
     private void awaitNews(FeedView view) throws InterruptedException {
+        // With a stream that is faster than its listener there is always news, and nothing is ever waited for.
+        window.requireTimeLeft();
         if (poll == null) {
             boolean withoutEvents = view.health() == FeedView.Health.ABSENT;
             long due = quietSince + (withoutEvents ? pollInterval : SILENCE).toNanos();
@@ -194,7 +199,8 @@ final class RunWait implements AutoCloseable {
 
     /** What the desktop's own word on the session means for the run. */
     private @Nullable WaitAnswer judge(Session session) throws InterruptedException {
-        if (executionId.equals(session.activeExecutionId())) {
+        knownToBeOver = !executionId.equals(session.activeExecutionId());
+        if (!knownToBeOver) {
             knownToHaveRun = true;
             List<CardDetails> pending = cards.search(session, executionId);
             return pending.isEmpty() ? null : answers.awaiting(executionId, pending);
@@ -208,19 +214,21 @@ final class RunWait implements AutoCloseable {
             watch.resync();
             run = runIn(watch.lookOnceOpen(tail, executionId));
         }
-        return run != null && run.execution().hasEnded()
+        WaitAnswer answer = run != null && run.execution().hasEnded()
                 ? answers.ended(run)
                 : answers.fromHistory(executionId, knownToHaveRun);
+        knownToBeOver = answer != null;
+        return answer;
     }
 
-    private static boolean isFinal(RuntimeException failure, FeedView view) {
+    private static boolean isFinal(RuntimeException failure, boolean noEventWillTell) {
         if (failure instanceof CallException.Unavailable down) {
             return down.isLasting();
         }
-        boolean answered = failure instanceof CallException.Refused || failure instanceof CallException.BadReply;
+        boolean answered = !(failure instanceof CallException.LinkLost || failure instanceof CallException.TimedOut);
         boolean passing = CallException.hasReason(failure, RpcFailure.RATE_LIMITED)
                 || CallException.hasReason(failure, RpcFailure.REVISION_EXPIRED);
-        return answered && !passing && view.health() == FeedView.Health.ABSENT;
+        return answered && !passing && noEventWillTell;
     }
 
     private static FeedView.@Nullable Run runIn(FeedView view) {

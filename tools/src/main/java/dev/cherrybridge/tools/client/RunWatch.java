@@ -17,9 +17,8 @@ final class RunWatch {
     private final StringBuilder text = new StringBuilder();
 
     private int checkpoints;
-    // The reported text is a prefix of the run's, and stays one: after a gap nothing more is reported until the end.
-    private String reportedBeforeGap = "";
-    private int reported;
+    // The reported text is a prefix of the run's, and stays one: after a gap nothing is reported until they meet again.
+    private final StringBuilder reported = new StringBuilder();
     private boolean continuous = true;
 
     RunWatch(Follower follower, WaitOptions options) {
@@ -35,14 +34,13 @@ final class RunWatch {
         }
         if (state.checkpoints() != checkpoints) {
             checkpoints = state.checkpoints();
-            reportedBeforeGap = reportedText();
-            continuous = reported == 0;
+            continuous = false;
             text.setLength(0);
         }
         FeedView.Run run = state.run();
         if (run != null && !run.execution().hasEnded() && !run.text().isEmpty()) {
             text.append(run.text());
-            continuous = continuous || text.indexOf(reportedBeforeGap) == 0;
+            continuous = continuous || continuesReported(text);
             if (continuous) {
                 reportFrom(text);
             }
@@ -67,26 +65,27 @@ final class RunWatch {
         follower.resync();
     }
 
-    /** What the live run has streamed since the last checkpoint. */
-    String textSoFar() {
-        return text.toString();
+    /** The live run's text as it stands, which is not what was reported if the agent has taken some of that back. */
+    String textSoFar(String executionId) throws InterruptedException {
+        return Futures.await(follower.draft(executionId)).orElseGet(text::toString);
     }
 
     /** Reports the rest of the final text, if it continues what was reported. */
     void finish(String whole) {
-        if (whole.startsWith(reportedText())) {
+        if (continuesReported(whole)) {
             reportFrom(whole);
         }
     }
 
-    private String reportedText() {
-        return continuous ? text.substring(0, reported) : reportedBeforeGap;
+    private boolean continuesReported(CharSequence all) {
+        return all.length() >= reported.length()
+                && CharSequence.compare(all.subSequence(0, reported.length()), reported) == 0;
     }
 
     private void reportFrom(CharSequence all) {
-        if (all.length() > reported) {
-            String news = all.subSequence(reported, all.length()).toString();
-            reported = all.length();
+        if (all.length() > reported.length()) {
+            String news = all.subSequence(reported.length(), all.length()).toString();
+            reported.append(news);
             options.report(new Progress.Text(news));
         }
     }

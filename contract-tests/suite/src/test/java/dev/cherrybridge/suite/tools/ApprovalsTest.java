@@ -1,0 +1,207 @@
+package dev.cherrybridge.suite.tools;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.cherrybridge.fake.FakeCard;
+import dev.cherrybridge.fake.FakeRun;
+import dev.cherrybridge.protocol.Sha256;
+import dev.cherrybridge.protocol.agent.CardResponse;
+import dev.cherrybridge.tools.ApprovalPolicy;
+import dev.cherrybridge.tools.ApprovalRequest;
+import dev.cherrybridge.tools.Confirmer;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+class ApprovalsTest extends ToolTest {
+    private static final String INPUT = "{\"command\":\"rm -r build\"}";
+
+    private final List<ApprovalRequest> asked = new CopyOnWriteArrayList<>();
+    private FakeRun run;
+    private FakeCard card;
+
+    @BeforeEach
+    void raiseACard() {
+        run = desktop.runs().startLocal(SESSION, "local");
+        card = run.askApproval("bash", INPUT);
+    }
+
+    @Test
+    void byDefaultAnApprovalGoesThroughUnasked() throws InterruptedException {
+        context = context.withConfirmer(saying(false));
+
+        approve().hasStatus("applied");
+
+        assertThat(asked).isEmpty();
+    }
+
+    @Test
+    void underDenyNeitherSpellingOfAnApprovalReachesTheDesktop() throws InterruptedException {
+        guard(ApprovalPolicy.deny());
+        context = context.withConfirmer(saying(true));
+
+        assertHeld(approve(), "forbidden");
+        assertHeld(respond(card, "response", object("kind", "approve")), "forbidden");
+    }
+
+    @Test
+    void underAskThePersonSeesTheExactCardAndAYesIsObeyed() throws InterruptedException {
+        guard(ApprovalPolicy.ask());
+        context = context.withConfirmer(saying(true));
+
+        approve().hasStatus("applied");
+
+        assertThat(card.awaitAnswer().approved()).isTrue();
+        assertThat(asked).singleElement().satisfies(request -> {
+            assertThat(request.device().deviceId()).isEqualTo(device);
+            assertThat(request.sessionId()).isEqualTo(SESSION);
+            assertThat(request.card().card().interactionId()).isEqualTo(card.interactionId());
+            assertThat(request.card().input()).isEqualTo(INPUT);
+            assertThat(request.question()).contains("Fake desktop", "bash", INPUT);
+        });
+        assertThat(desktop.traffic().awaitRequest(RESPOND, 1).param("inputDigest"))
+                .isEqualTo(Sha256.hex(INPUT));
+    }
+
+    @Test
+    void underAskANoIsObeyedEvenOnARetryUnderTheSameId() throws InterruptedException {
+        guard(ApprovalPolicy.ask(saying(false)));
+        context = context.withConfirmer(request -> true);
+
+        assertHeld(approve(), "declined");
+        assertHeld(approve(), "declined");
+
+        assertThat(asked).hasSize(2);
+    }
+
+    @Test
+    void withNobodyToAskTheDesktopSeesNoResponse() throws InterruptedException {
+        guard(ApprovalPolicy.ask());
+        assertHeld(approve(), "unconfirmable");
+    }
+
+    @Test
+    void anInputThatCannotBeVerifiedIsPutBeforeNobody() throws InterruptedException {
+        guard(ApprovalPolicy.ask(saying(true)));
+        desktop.faults()
+                .next("agent.interactions.get")
+                .rewrite((params, result) ->
+                        result.withObject("/interaction").set("input", object("text", "{\"command\":\"ls\"}")));
+
+        assertHeld(approve(), "unconfirmable");
+
+        assertThat(asked).isEmpty();
+    }
+
+    @Test
+    void aConfirmerThatFailsApprovesNothing() throws InterruptedException {
+        guard(ApprovalPolicy.ask(request -> {
+            throw new IllegalStateException("The dialog crashed");
+        }));
+
+        approve().isFailure("internal-error");
+
+        assertThat(count(RESPOND)).isZero();
+    }
+
+    @Test
+    void aYesCountsOnlyForTheCardAsItWasShown() throws InterruptedException {
+        guard(ApprovalPolicy.ask(request -> {
+            run.cancel();
+            return true;
+        }));
+
+        approve().hasStatus("rejected").has("error/reason", "CONFLICT");
+
+        assertThat(count("agent.interactions.get")).isEqualTo(1);
+        assertThat(card.answer()).isEmpty();
+    }
+
+    @Test
+    void aConfirmedApprovalIsRetriedWithoutAskingAgainButCoversNoOtherCard() throws InterruptedException {
+        guard(ApprovalPolicy.ask(saying(true)));
+        desktop.faults().next(RESPOND).dropBeforeRunning();
+        approve().isFailure("transport-lost");
+
+        FakeCard other = run.askApproval("bash", "{\"command\":\"rm -r /\"}");
+        respond(other, "decision", "approve").has("reason", "IDEMPOTENCY_CONFLICT");
+        approve().hasStatus("applied");
+
+        assertThat(asked).hasSize(1);
+        assertThat(other.answer()).isEmpty();
+    }
+
+    @Test
+    void nobodyIsAskedAboutWhatTheDesktopWouldRejectAnyway() throws InterruptedException {
+        guard(ApprovalPolicy.ask(saying(true)));
+        FakeCard question = run.ask(FakeCard.Question.of("Which?", "A", "B"));
+
+        inSession("cherry_respond", "interactionId", question.interactionId(), "decision", "approve")
+                .hasStatus("rejected");
+        run.cancel();
+        approve().hasStatus("rejected");
+
+        assertThat(asked).isEmpty();
+    }
+
+    @Test
+    void denialsAnswersAndTheTypedClientAreNeverHeld() throws InterruptedException {
+        for (ApprovalPolicy policy : List.of(ApprovalPolicy.deny(), ApprovalPolicy.ask(saying(false)))) {
+            guard(policy);
+            String decision = run.askApproval("bash", INPUT).interactionId();
+            String question = run.ask(FakeCard.Question.of("Which?", "A", "B")).interactionId();
+            FakeCard owners = run.askApproval("bash", INPUT);
+
+            inSession("cherry_respond", "interactionId", decision, "decision", "deny")
+                    .hasStatus("applied");
+            inSession(
+                            "cherry_respond",
+                            "interactionId",
+                            question,
+                            "response",
+                            object("kind", "answer", "answers", object("Which?", "A")))
+                    .hasStatus("applied");
+            bridge.desktop(device).respond(SESSION, owners.interactionId(), new CardResponse.Approve(), null);
+
+            assertThat(owners.awaitAnswer().approved()).isTrue();
+        }
+        assertThat(asked).isEmpty();
+    }
+
+    @Test
+    void theQuestionSpellsOutHiddenCharactersAndOwnsUpToACutInput() throws InterruptedException {
+        guard(ApprovalPolicy.ask(saying(false)));
+        String reversed = "{\"command\":\"ls " + Character.toString(0x202e) + "\u001b[2K\"}";
+
+        respond(run.askApproval("bash", reversed), "decision", "approve");
+        respond(run.askApproval("write", "\"" + "x".repeat(40_000) + "\""), "decision", "approve");
+
+        assertThat(asked.get(0).question()).contains("ls \\u{202e}\\u{1b}[2K");
+        assertThat(asked.get(1).question()).contains("longer than can be shown");
+    }
+
+    private void guard(ApprovalPolicy policy) {
+        reopen(builder -> builder.approvals(policy));
+    }
+
+    private Confirmer saying(boolean yes) {
+        return request -> {
+            asked.add(request);
+            return yes;
+        };
+    }
+
+    private void assertHeld(Result result, String reason) {
+        result.isRefusal("approval-refused").has("reason", reason);
+        assertThat(count(RESPOND)).isZero();
+    }
+
+    private Result approve() throws InterruptedException {
+        return respond(card, "decision", "approve");
+    }
+
+    private Result respond(FakeCard to, String key, Object value) throws InterruptedException {
+        return inSession("cherry_respond", "interactionId", to.interactionId(), key, value, "commandId", "c-1");
+    }
+}
