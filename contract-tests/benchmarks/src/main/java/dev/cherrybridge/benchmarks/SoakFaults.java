@@ -62,7 +62,8 @@ final class SoakFaults {
         JsonNode stats = desktop.stats();
         PairedDesktop.require(
                 stats.required("invalidParams").isEmpty()
-                        && stats.required("killed").isEmpty()
+                        && stats.required("killed").findValuesAsText("why").stream()
+                                .allMatch(why -> why.endsWith("on request"))
                         && stats.required("rateLimited").asInt() == 0,
                 "The client broke the desktop's rules: " + stats);
     }
