@@ -28,6 +28,7 @@ public final class Benchmarks {
         cases.add(new ManyDesktopsCase());
         cases.add(GrowthCase.reading());
         cases.add(GrowthCase.streaming());
+        cases.addAll(List.of(new MailboxGrowthCase(), new MeshCase()));
         cases.add(new ForwarderCase());
         return cases;
     }
