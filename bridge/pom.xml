@@ -42,6 +42,12 @@
       <version>1.24.0</version>
       <scope>provided</scope>
     </dependency>
+    <dependency>
+      <groupId>io.micrometer</groupId>
+      <artifactId>micrometer-core</artifactId>
+      <version>1.18.0</version>
+      <scope>provided</scope>
+    </dependency>
   </dependencies>
 
   <build>

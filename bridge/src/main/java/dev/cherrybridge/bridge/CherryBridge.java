@@ -7,6 +7,7 @@ import dev.cherrybridge.mesh.Mesh;
 import dev.cherrybridge.pool.DeviceStore;
 import dev.cherrybridge.pool.DeviceStoreException;
 import dev.cherrybridge.pool.Discovery;
+import dev.cherrybridge.pool.MetricsListener;
 import dev.cherrybridge.pool.Pool;
 import dev.cherrybridge.pool.Scheduler;
 import dev.cherrybridge.pool.archive.InMemoryDeviceStore;
@@ -326,6 +327,12 @@ public final class CherryBridge implements AutoCloseable {
         public Builder scheduler(Scheduler scheduler) {
             requireNonNull(scheduler, "scheduler");
             return withPool(pool -> pool.scheduler(scheduler));
+        }
+
+        /** See {@link Pool.Builder#metrics}, and {@code MicrometerMetrics} for a ready listener. */
+        public Builder metrics(MetricsListener listener) {
+            requireNonNull(listener, "listener");
+            return withPool(pool -> pool.metrics(listener));
         }
 
         /**
