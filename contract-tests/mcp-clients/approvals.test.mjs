@@ -26,7 +26,7 @@ test('guarded approvals', { timeout: 300_000 }, async (t) => {
   const responses = async () => (await desktop.command('stats')).requests['agent.interactions.respond'] ?? 0;
   async function raiseCard() {
     const { executionId } = await mute.call('cherry_send', { ...session, text: '/approve' });
-    const [{ interactionId, input }] = (await mute.call('cherry_interactions', session)).interactions;
+    const [{ interactionId, input }] = (await mute.call('cherry_interactions', session)).items;
     return {
       input,
       respond: (agent, decision) => agent.call('cherry_respond', { ...session, interactionId, decision }),

@@ -6,6 +6,7 @@ import java.util.Optional;
  * Decides whether a tool call may approve a card. Denials and answers to questions are never held, and neither is the
  * typed client, which is the embedding program's own voice. It runs on the call's thread, and must be thread-safe.
  */
+@FunctionalInterface
 public interface ApprovalPolicy {
     /** What becomes of an approval. */
     enum Verdict {
@@ -15,7 +16,7 @@ public interface ApprovalPolicy {
         FORBIDDEN,
         /** A person was asked, and did not confirm. */
         DECLINED,
-        /** A person must confirm, but there is nobody to ask, or no input to show them. */
+        /** A person must confirm, but there is nobody to ask, no input to show them, or nothing to approve. */
         UNCONFIRMABLE
     }
 
@@ -43,7 +44,7 @@ public interface ApprovalPolicy {
     /** Asks through {@code person}, whoever makes the call. */
     static ApprovalPolicy ask(Confirmer person) {
         return (request, context) -> {
-            if (request.card().inputUnavailable() != null) {
+            if (request.card().inputUnavailable() != null || !request.card().canBeApproved()) {
                 return Verdict.UNCONFIRMABLE;
             }
             return person.confirm(request) ? Verdict.ALLOWED : Verdict.DECLINED;

@@ -1,6 +1,8 @@
 package dev.cherrybridge.tools;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.cherrybridge.pool.internal.PeerText;
+import dev.cherrybridge.protocol.internal.Text;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -34,7 +36,7 @@ public final class Arguments {
             String name = member.getKey();
             if (!known.contains(name)) {
                 throw invalid("There is no argument " + arguments.prefix
-                        + name.substring(0, Math.min(name.length(), SHOWN_NAME_LENGTH))
+                        + PeerText.brief(Text.cut(name, SHOWN_NAME_LENGTH))
                         + (known.isEmpty() ? ". Pass none." : ". Use only: " + String.join(", ", known) + "."));
             }
         }

@@ -46,6 +46,11 @@ public final class CherryException extends RuntimeException {
         return Optional.ofNullable(details.path("commandId").textValue());
     }
 
+    /** The cause within the code, if there is one, such as a desktop's {@code NOT_FOUND} or {@code RATE_LIMITED}. */
+    public Optional<String> reason() {
+        return Optional.ofNullable(details.path("reason").textValue());
+    }
+
     /** A fresh {@code {error, message, …}}, as a tool returns it. */
     public ObjectNode toJson() {
         ObjectNode json = details.objectNode().put("error", code.text()).put("message", getMessage());

@@ -43,7 +43,7 @@ final class Transcript {
 
     private static String of(HistoryPart stored) {
         Part part = stored.part();
-        HistoryPart.Attachment file = stored.attachment();
+        HistoryPart.AttachedFile file = stored.attachment();
         if (stored.unavailable() != null) {
             return aside("unavailable", stored.unavailable());
         }

@@ -16,6 +16,7 @@ import dev.cherrybridge.tools.ToolDefinition;
 import dev.cherrybridge.tools.ToolResult;
 import dev.cherrybridge.tools.client.CherryClient;
 import dev.cherrybridge.tools.client.EventPage;
+import dev.cherrybridge.tools.internal.CursorJson;
 
 /** {@code cherry_events}. */
 record EventsTool(CherryClient client) implements Tool {
@@ -53,7 +54,7 @@ record EventsTool(CherryClient client) implements Tool {
         ObjectNode json = Json.object();
         ArrayNode events = json.putArray("events");
         page.events().forEach(event -> events.add(event.json().<JsonNode>deepCopy()));
-        return ToolResult.of(json.set("nextCursor", EventPage.toJson(page.nextCursor())));
+        return ToolResult.of(json.set("nextCursor", CursorJson.of(page.nextCursor())));
     }
 
     private static Cursor cursorOf(Arguments given) {

@@ -15,6 +15,7 @@ import dev.cherrybridge.tools.ToolContext;
 import dev.cherrybridge.tools.ToolDefinition;
 import dev.cherrybridge.tools.ToolResult;
 import dev.cherrybridge.tools.client.CardCheck;
+import dev.cherrybridge.tools.client.CardDetails;
 import dev.cherrybridge.tools.client.CherryClient;
 import dev.cherrybridge.tools.client.Desktop;
 import java.util.LinkedHashMap;
@@ -58,15 +59,15 @@ record RespondTool(CherryClient client, ApprovalPolicy approvals) implements Too
         String sessionId = arguments.get(Common.SESSION);
         String interactionId = arguments.get(INTERACTION);
         CardResponse response = responseOf(arguments);
-        CardCheck guard =
-                card -> enforce(approvals.review(new ApprovalRequest(desktop.device(), sessionId, card), context));
+        CardCheck guard = card ->
+                enforce(approvals.review(new ApprovalRequest(desktop.device(), sessionId, card), context), card);
         return ToolResult.of(Results.receipt(
                 response instanceof CardResponse.Approve
                         ? desktop.approveIf(sessionId, interactionId, guard, Common.commandId(arguments))
                         : desktop.respond(sessionId, interactionId, response, Common.commandId(arguments))));
     }
 
-    private static void enforce(ApprovalPolicy.Verdict verdict) {
+    private static void enforce(ApprovalPolicy.Verdict verdict, CardDetails card) {
         String why = switch (verdict) {
             case ALLOWED -> null;
             case FORBIDDEN -> "The owner lets no model approve a card.";
@@ -77,7 +78,9 @@ record RespondTool(CherryClient client, ApprovalPolicy approvals) implements Too
         if (why != null) {
             throw new CherryException(
                     ErrorCode.APPROVAL_REFUSED,
-                    why + " The card is unchanged: deny it, or leave it to the user on the desktop.",
+                    card.canBeApproved()
+                            ? why + " The card is unchanged: deny it, or leave it to the user on the desktop."
+                            : "This card is already settled, or is a question, which takes response with answers.",
                     json -> json.put("reason", verdict.name().toLowerCase(Locale.ROOT)));
         }
     }

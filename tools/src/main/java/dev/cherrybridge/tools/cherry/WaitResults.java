@@ -8,13 +8,13 @@ import dev.cherrybridge.protocol.internal.Fields;
 import dev.cherrybridge.protocol.internal.Json;
 import dev.cherrybridge.tools.client.CardDetails;
 import dev.cherrybridge.tools.client.CommandResult;
-import dev.cherrybridge.tools.client.EventPage;
 import dev.cherrybridge.tools.client.History;
 import dev.cherrybridge.tools.client.Reply;
 import dev.cherrybridge.tools.client.Truncation;
 import dev.cherrybridge.tools.client.WaitAnswer;
 import dev.cherrybridge.tools.client.WaitAnswer.Status;
 import dev.cherrybridge.tools.client.WaitOptions;
+import dev.cherrybridge.tools.internal.CursorJson;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -52,7 +52,7 @@ final class WaitResults {
         addHistory(json, answer.history());
         Cursor cursor = answer.cursor();
         if (cursor != null) {
-            json.set("cursor", EventPage.toJson(cursor));
+            json.set("cursor", CursorJson.of(cursor));
         }
         Event last = answer.lastEvent();
         if (status == Status.TIMEOUT && last != null) {

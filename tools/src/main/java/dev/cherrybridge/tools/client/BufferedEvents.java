@@ -8,6 +8,7 @@ import dev.cherrybridge.protocol.events.Cursor;
 import dev.cherrybridge.protocol.rpc.RpcFailure;
 import dev.cherrybridge.tools.CherryException;
 import dev.cherrybridge.tools.ErrorCode;
+import dev.cherrybridge.tools.internal.CursorJson;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
@@ -41,7 +42,7 @@ final class BufferedEvents {
             throw new CherryException(
                     ErrorCode.CURSOR_OUT_OF_WINDOW,
                     "Not all events after that cursor are held. Read the session instead, or leave the cursor out.",
-                    json -> json.set("windowStart", EventPage.toJson(refused.oldest())));
+                    json -> json.set("windowStart", CursorJson.of(refused.oldest())));
         }
         Throwable cause = ((Follower.Events.Unsubscribed) answer).cause();
         if (cause == null) {

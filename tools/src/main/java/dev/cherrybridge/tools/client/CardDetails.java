@@ -25,6 +25,12 @@ public record CardDetails(
         questions = List.copyOf(questions);
     }
 
+    /** Whether an approval could settle it. A desktop rejects that of a question, or of a card that is settled. */
+    public boolean canBeApproved() {
+        return card.kind() != Card.Kind.QUESTION
+                && (card.status() == Card.Status.PENDING || card.status() == Card.Status.UNKNOWN);
+    }
+
     @Override
     public String toString() {
         return "CardDetails[" + card + "]";

@@ -50,8 +50,12 @@ final class Cards {
     /** The card as the desktop has it now, if it has it. */
     Optional<Interaction> find(String interactionId) throws InterruptedException {
         try {
-            return Optional.of(exchange.call(
-                    HistoryMethods.INTERACTION, new HistoryMethods.GetInteraction(sessionId, interactionId)));
+            Interaction found = exchange.call(
+                    HistoryMethods.INTERACTION, new HistoryMethods.GetInteraction(sessionId, interactionId));
+            if (!found.card().interactionId().equals(interactionId)) {
+                throw new CallException.BadReply("The desktop answered with another card than the one asked for.");
+            }
+            return Optional.of(found);
         } catch (CallException.Refused e) {
             if (!e.reason().equals(RpcFailure.NOT_FOUND)) {
                 throw e;

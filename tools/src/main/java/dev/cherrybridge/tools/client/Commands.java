@@ -160,6 +160,10 @@ final class Commands<P extends CommandMethods.Command> {
     }
 
     private Receipt deliver(P body) throws InterruptedException {
+        // Waiting for what is already there does not notice an interrupt, and a caller who gave up gets no receipt.
+        if (Thread.interrupted()) {
+            throw new InterruptedException();
+        }
         try {
             Receipt receipt = exchange.call(method, body);
             mayHaveArrived = true;

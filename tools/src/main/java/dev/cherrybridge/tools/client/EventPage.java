@@ -1,9 +1,7 @@
 package dev.cherrybridge.tools.client;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.cherrybridge.protocol.events.Cursor;
 import dev.cherrybridge.protocol.events.Event;
-import dev.cherrybridge.protocol.internal.Json;
 import java.util.List;
 
 /**
@@ -16,13 +14,5 @@ public record EventPage(List<Event> events, Cursor nextCursor) {
     /** Copies the list. */
     public EventPage {
         events = List.copyOf(events);
-    }
-
-    /** A cursor in the shape that the tools use. */
-    public static ObjectNode toJson(Cursor cursor) {
-        return Json.object()
-                .put("sessionId", cursor.sessionId())
-                .put("streamEpoch", cursor.streamEpoch())
-                .put("seq", cursor.seq().toString());
     }
 }

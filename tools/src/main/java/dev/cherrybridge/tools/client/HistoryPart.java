@@ -24,18 +24,18 @@ public record HistoryPart(
         Part part,
         String content,
         @Nullable String unavailable,
-        @Nullable Attachment attachment) {
+        @Nullable AttachedFile attachment) {
     private static final Set<String> ATTACHMENT_KEYS = Set.of("filename", "mediaType");
 
     /** An attached file. Each member is null where the desktop does not say. */
-    public record Attachment(
+    public record AttachedFile(
             @Nullable String name,
             @Nullable String mediaType,
             @Nullable Decimal byteLength) {}
 
     static HistoryPart of(Part part, String text) {
         if (part.kind() == Part.Kind.FILE && part.content() instanceof Content.Ref ref) {
-            return new HistoryPart(part, "", null, new Attachment(part.name(), ref.mediaType(), ref.byteLength()));
+            return new HistoryPart(part, "", null, new AttachedFile(part.name(), ref.mediaType(), ref.byteLength()));
         }
         if (part.kind() == Part.Kind.DATA && "file".equals(part.name())) {
             // A file pasted on the desktop arrives as JSON that describes it, which a model would take for its content.
@@ -45,7 +45,7 @@ public record HistoryPart(
             if (name != null || mediaType != null) {
                 boolean nothingElse =
                         json.properties().stream().allMatch(key -> ATTACHMENT_KEYS.contains(key.getKey()));
-                return new HistoryPart(part, nothingElse ? "" : text, null, new Attachment(name, mediaType, null));
+                return new HistoryPart(part, nothingElse ? "" : text, null, new AttachedFile(name, mediaType, null));
             }
         }
         return new HistoryPart(part, text, null, null);

@@ -5,7 +5,6 @@ import dev.cherrybridge.pool.internal.PeerText;
 import dev.cherrybridge.protocol.Decimal;
 import dev.cherrybridge.protocol.Sha256;
 import dev.cherrybridge.protocol.WireFormatException;
-import dev.cherrybridge.protocol.agent.Card;
 import dev.cherrybridge.protocol.agent.CardResponse;
 import dev.cherrybridge.protocol.agent.CommandMethods;
 import dev.cherrybridge.protocol.agent.Interaction;
@@ -37,7 +36,7 @@ final class RunControl {
                             .orElseThrow(() -> new CherryException(
                                     ErrorCode.UNKNOWN_INTERACTION,
                                     "This session has no card with that interactionId. List its cards again."));
-                    if (check != null && canBeApproved(current.card())) {
+                    if (check != null) {
                         check.check(cards.details(current));
                     }
                     return CommandMethods.Respond.to(current.card(), id, sessionId, response);
@@ -65,12 +64,6 @@ final class RunControl {
                     }
                     return new CommandMethods.Cancel(id, sessionId, expected);
                 });
-    }
-
-    /** A desktop rejects the approval of a question or of a settled card, so nobody need be asked about one. */
-    private static boolean canBeApproved(Card card) {
-        return card.kind() != Card.Kind.QUESTION
-                && (card.status() == Card.Status.PENDING || card.status() == Card.Status.UNKNOWN);
     }
 
     /** The response as it travels, once it is known to be one that a desktop takes and a record holds. */

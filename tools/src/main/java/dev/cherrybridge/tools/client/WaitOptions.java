@@ -47,7 +47,7 @@ public final class WaitOptions {
         return new WaitOptions(window, historyLimit, false, listener);
     }
 
-    /** Tells {@code progress} of the run's start and its text, on the waiting thread. */
+    /** Tells {@code progress} of the run's start and its text, on the waiting thread. What it throws ends the wait, and the run goes on. */
     public WaitOptions withProgress(Consumer<Progress> progress) {
         return new WaitOptions(window, historyLimit, historyOnTimeout, progress);
     }

@@ -29,6 +29,6 @@ final class Setback extends Exception {
     }
 
     static boolean isNotFound(CherryException failure) {
-        return failure.toJson().path("reason").asText().equals(RpcFailure.NOT_FOUND);
+        return failure.reason().filter(RpcFailure.NOT_FOUND::equals).isPresent();
     }
 }

@@ -1,6 +1,7 @@
 package dev.cherrybridge.suite.tools;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.cherrybridge.fake.FakeCard;
 import dev.cherrybridge.fake.FakeRun;
@@ -10,11 +11,13 @@ import dev.cherrybridge.tools.ApprovalPolicy;
 import dev.cherrybridge.tools.ApprovalRequest;
 import dev.cherrybridge.tools.Confirmer;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
 class ApprovalsTest extends ToolTest {
+    private static final String GET_CARD = "agent.interactions.get";
     private static final String INPUT = "{\"command\":\"rm -r build\"}";
 
     private final List<ApprovalRequest> asked = new CopyOnWriteArrayList<>();
@@ -85,7 +88,7 @@ class ApprovalsTest extends ToolTest {
     void anInputThatCannotBeVerifiedIsPutBeforeNobody() throws InterruptedException {
         guard(ApprovalPolicy.ask(saying(true)));
         desktop.faults()
-                .next("agent.interactions.get")
+                .next(GET_CARD)
                 .rewrite((params, result) ->
                         result.withObject("/interaction").set("input", object("text", "{\"command\":\"ls\"}")));
 
@@ -114,7 +117,7 @@ class ApprovalsTest extends ToolTest {
 
         approve().hasStatus("rejected").has("error/reason", "CONFLICT");
 
-        assertThat(count("agent.interactions.get")).isEqualTo(1);
+        assertThat(count(GET_CARD)).isEqualTo(1);
         assertThat(card.answer()).isEmpty();
     }
 
@@ -133,16 +136,45 @@ class ApprovalsTest extends ToolTest {
     }
 
     @Test
-    void nobodyIsAskedAboutWhatTheDesktopWouldRejectAnyway() throws InterruptedException {
-        guard(ApprovalPolicy.ask(saying(true)));
+    void aQuestionOrASettledCardIsNoWayPastTheGuardAndNobodyIsAskedAboutIt() throws InterruptedException {
         FakeCard question = run.ask(FakeCard.Question.of("Which?", "A", "B"));
+        for (Map.Entry<String, ApprovalPolicy> policy : Map.of(
+                        "forbidden", ApprovalPolicy.deny(), "unconfirmable", ApprovalPolicy.ask(saying(true)))
+                .entrySet()) {
+            guard(policy.getValue());
+            desktop.faults()
+                    .next(GET_CARD)
+                    .rewrite((params, result) ->
+                            result.withObject("/interaction").put("status", "expired"));
 
-        inSession("cherry_respond", "interactionId", question.interactionId(), "decision", "approve")
-                .hasStatus("rejected");
-        run.cancel();
-        approve().hasStatus("rejected");
-
+            assertHeld(approve().says("settled"), policy.getKey());
+            assertHeld(respond(question, "decision", "approve").says("answers"), policy.getKey());
+        }
         assertThat(asked).isEmpty();
+    }
+
+    @Test
+    void anotherCardThanTheOneAskedForIsNeverAnswered() throws InterruptedException {
+        desktop.faults()
+                .next(GET_CARD)
+                .rewrite((params, result) -> result.withObject("/interaction").put("interactionId", "other"));
+
+        approve().isFailure("peer-fault").says("another card");
+
+        assertThat(count(RESPOND)).isZero();
+    }
+
+    @Test
+    void aYesThatComesAfterTheCallWasCancelledIsNotSent() throws InterruptedException {
+        guard(ApprovalPolicy.ask(request -> {
+            Thread.currentThread().interrupt();
+            return true;
+        }));
+
+        assertThatThrownBy(this::approve).hasCauseInstanceOf(InterruptedException.class);
+
+        inSession("cherry_interactions").has("items/0/status", "pending");
+        assertThat(count(RESPOND)).isZero();
     }
 
     @Test

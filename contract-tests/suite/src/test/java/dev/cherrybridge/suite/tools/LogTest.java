@@ -12,8 +12,19 @@ import dev.cherrybridge.fake.FakeCard;
 import dev.cherrybridge.fake.FakeDesktop;
 import dev.cherrybridge.fake.FakeRun;
 import dev.cherrybridge.fake.Generation;
+import dev.cherrybridge.protocol.agent.CardResponse;
 import dev.cherrybridge.protocol.internal.Json;
+import dev.cherrybridge.tools.ApprovalRequest;
+import dev.cherrybridge.tools.client.CardDetails;
+import dev.cherrybridge.tools.client.Desktop;
+import dev.cherrybridge.tools.client.EventPage;
+import dev.cherrybridge.tools.client.History;
+import dev.cherrybridge.tools.client.PageRequest;
+import dev.cherrybridge.tools.client.Reply;
+import dev.cherrybridge.tools.client.SendRequest;
+import dev.cherrybridge.tools.client.WaitOptions;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CopyOnWriteArraySet;
@@ -80,6 +91,34 @@ class LogTest extends ToolTest {
         assertThat(log(Level.TRACE)).contains(SEND, RESPOND);
         String all = events.stream().map(LogTest::line).collect(Collectors.joining("\n"));
         assertThat(all).doesNotContain(secrets).doesNotContainPattern("\\b" + paired.text("verificationCode") + "\\b");
+    }
+
+    @Test
+    void theTypedClientsValuesCanBeLoggedAsTheyAre() throws InterruptedException {
+        desktop.runs()
+                .script(run -> run.say(PRIVATE)
+                        .askApproval("bash", "\"" + PRIVATE + "\"")
+                        .awaitAnswer());
+        Desktop typed = bridge.desktop(device);
+        SendRequest message = SendRequest.of(SESSION, PRIVATE);
+        Reply reply = typed.send(message, WaitOptions.DEFAULT);
+        CardDetails card = reply.answer().cards().get(0);
+        History history = typed.read(SESSION, PageRequest.DEFAULT);
+        EventPage buffered = typed.events(SESSION, null);
+
+        assertThat(card.input()).contains(PRIVATE);
+        assertThat(history.messages()).anyMatch(stored -> stored.text().equals(PRIVATE));
+        assertThat(buffered.events()).anyMatch(event -> event.json().toString().contains(PRIVATE));
+        assertThat(List.of(
+                                message,
+                                reply,
+                                history,
+                                buffered,
+                                new ApprovalRequest(typed.device(), SESSION, card),
+                                new CardResponse.Deny(PRIVATE),
+                                new CardResponse.Answer(Map.of(PRIVATE, PRIVATE)))
+                        .toString())
+                .doesNotContain(PRIVATE, desktop.identity().text());
     }
 
     @Test

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.cherrybridge.fake.FakeCard;
+import dev.cherrybridge.fake.FakeDesktop;
 import dev.cherrybridge.fake.FakeMessage;
 import dev.cherrybridge.fake.FakePart;
 import dev.cherrybridge.fake.Generation;
@@ -289,6 +290,28 @@ class ReadToolTest extends ToolTest {
 
         assertThat(ids(reading.result())).hasSize(10);
         desktop.traffic().assertClean();
+    }
+
+    @Test
+    void aDesktopThatStallsUnderLargeTextsLeavesAnotherItsShareOfTheGate() throws InterruptedException {
+        String large = "x".repeat(30_000);
+        addNumbered(6, large);
+        FakeDesktop stalled = desktop;
+        Hold slices = stalled.faults().always(CONTENT).holdReply();
+        Running stuck = begin("cherry_read");
+        slices.awaitHeld(3);
+
+        use(FakeDesktop.builder());
+        addNumbered(6, large);
+        assertThat(ids(begin("cherry_read").resultNow())).hasSize(6);
+        begin("cherry_send", "text", "Hi", "historyLimit", 0).resultNow().hasStatus("completed");
+
+        assertThat(stalled.traffic().requests(CONTENT).stream()
+                        .map(request -> request.param("contentId"))
+                        .distinct())
+                .hasSize(3);
+        slices.release();
+        assertThat(ids(stuck.result())).hasSize(6);
     }
 
     @Test

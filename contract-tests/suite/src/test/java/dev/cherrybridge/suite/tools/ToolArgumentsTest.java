@@ -14,6 +14,7 @@ import dev.cherrybridge.tools.ToolResult;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /** What holds for every tool, found from the definitions. */
@@ -77,6 +78,47 @@ class ToolArgumentsTest extends ToolTest {
         }
         assertThat(desktop.traffic().requests())
                 .noneMatch(request -> request.method().startsWith("agent."));
+    }
+
+    @Test
+    void anUnknownNameIsQuotedAsOneShortLineOfWholeCharacters() throws InterruptedException {
+        call("cherry_agents", "a\u001b\nb" + "x".repeat(59) + "🍒".repeat(100), 1)
+                .isFailure("invalid-argument")
+                .says("a  b" + "x".repeat(59) + ". Use only");
+    }
+
+    @Test
+    void noOddValueOfTheRightTypeIsAFaultOfTheBridge() throws InterruptedException {
+        List<Object> texts = List.of(" ", "\0", "\ud83c", "-1", "9".repeat(40), "x".repeat(70_000), "after:", "[::1");
+        Map<String, List<?>> odd = Map.of(
+                "string", texts,
+                "integer", List.of(Long.MIN_VALUE, 0, Long.MAX_VALUE, 1e300),
+                "boolean", List.of(true, false),
+                "array",
+                        Stream.concat(texts.stream(), texts.stream().map(text -> Map.of("path", text)))
+                                .map(List::of)
+                                .toList(),
+                "object",
+                        texts.stream()
+                                .flatMap(text -> Stream.of(
+                                        Map.of("sessionId", SESSION, "streamEpoch", text, "seq", text),
+                                        Map.of("sessionId", text, "streamEpoch", text, "seq", "1"),
+                                        Map.of("kind", "deny", "reason", text),
+                                        Map.of("kind", "answer", "answers", Map.of(text, text))))
+                                .toList());
+        for (ToolDefinition tool : definitions()) {
+            for (Map.Entry<String, JsonNode> property :
+                    tool.inputSchema().get("properties").properties()) {
+                for (Object value : odd.get(property.getValue().get("type").asText())) {
+                    ObjectNode arguments = valid(tool).setAll(object(property.getKey(), value));
+                    arguments.remove(property.getKey().equals("response") ? List.of("decision") : List.of());
+
+                    assertThat(callWith(tool.name(), arguments).at("error").asText())
+                            .as("%s with an odd %s", tool.name(), property.getKey())
+                            .isNotEqualTo("internal-error");
+                }
+            }
+        }
     }
 
     @Test

@@ -29,6 +29,21 @@ class WaitFaultsTest extends ToolTest {
     }
 
     @Test
+    void aClosedNotificationIsToleratedAndEveryCloseCodeIsOnlyALostLink() throws InterruptedException {
+        Running sending = halfway(120_000);
+
+        desktop.faults().sendConnectionClosed("INTERNAL");
+        for (int code : List.of(1000, 1011, 1013)) {
+            call("cherry_agents").lacks("error");
+            desktop.faults().dropLinks(code);
+        }
+        run.say(" second").finish();
+
+        assertWhole(sending.resultSkipping(delay -> delay.compareTo(SILENCE) <= 0));
+        assertThat(runs()).hasSize(1);
+    }
+
+    @Test
     void afterANewEpochTheTextComesFromHistory() throws InterruptedException {
         Running sending = halfway(120_000);
 
