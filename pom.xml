@@ -43,6 +43,7 @@
     <bouncycastle.version>1.87</bouncycastle.version>
     <!-- Tests with these tags need Node, a browser or a packaged build; .ci/run runs them. -->
     <excludedGroups>interop,browser,packaging</excludedGroups>
+    <javac.concat>-XDstringConcat=indyWithConstants</javac.concat>
     <javadoc.onClassPath>true</javadoc.onClassPath>
     <errorprone.source>-Xep:NullAway:ERROR -XepOpt:NullAway:OnlyNullMarked=true</errorprone.source>
     <!-- Futures that only report to another future are the norm below the typed client. -->
@@ -247,6 +248,7 @@
           <compilerArgs>
             <arg>-Xlint:all,-processing,-serial,-try,-options</arg>
             <arg>-Werror</arg>
+            <arg>${javac.concat}</arg>
             <arg>-XDcompilePolicy=simple</arg>
             <arg>--should-stop=ifError=FLOW</arg>
           </compilerArgs>
@@ -364,7 +366,35 @@
         <module>contract-tests/fuzz</module>
       </modules>
     </profile>
-    <!-- For contract-tests/run-with: tests the classes as they were built, whatever the dependencies are now. -->
+    <!-- The same classes sooner, without static checks or tests: for builds that only want the jars. -->
+    <profile>
+      <id>unchecked</id>
+      <properties>
+        <maven.test.skip>true</maven.test.skip>
+        <spotless.check.skip>true</spotless.check.skip>
+      </properties>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-compiler-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>default-compile</id>
+                <configuration>
+                  <annotationProcessorPaths combine.self="override"/>
+                  <proc>none</proc>
+                  <showWarnings>false</showWarnings>
+                  <compilerArgs combine.self="override">
+                    <arg>${javac.concat}</arg>
+                  </compilerArgs>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+    <!-- Tests the classes as they were built, whatever the dependencies are now. -->
     <profile>
       <id>precompiled</id>
       <build>
@@ -409,9 +439,9 @@
                 <excludes>
                   <exclude>*.internal</exclude>
                 </excludes>
-                <excludeModules>
-                  <excludeModule>cherry-bridge-(cli|suite)</excludeModule>
-                </excludeModules>
+                <includeModules>
+                  <includeModule>${api.modules}</includeModule>
+                </includeModules>
               </parameter>
             </configuration>
           </plugin>

@@ -14,6 +14,8 @@
 
   <properties>
     <module.name>dev.cherrybridge.cli</module.name>
+    <!-- Linking each concatenation at run time would slow every start. -->
+    <javac.concat>-XDstringConcat=inline</javac.concat>
   </properties>
 
   <dependencies>
@@ -101,15 +103,6 @@
       </resource>
     </resources>
     <plugins>
-      <plugin>
-        <artifactId>maven-compiler-plugin</artifactId>
-        <configuration>
-          <compilerArgs combine.children="append">
-            <!-- Linking each concatenation at run time would slow every start. -->
-            <arg>-XDstringConcat=inline</arg>
-          </compilerArgs>
-        </configuration>
-      </plugin>
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>
         <configuration>

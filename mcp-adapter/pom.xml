@@ -14,6 +14,8 @@
 
   <properties>
     <module.name>dev.cherrybridge.mcp</module.name>
+    <!-- Linking each concatenation at run time would slow the forwarder's start. -->
+    <javac.concat>-XDstringConcat=inline</javac.concat>
   </properties>
 
   <dependencies>
@@ -45,15 +47,6 @@
 
   <build>
     <plugins>
-      <plugin>
-        <artifactId>maven-compiler-plugin</artifactId>
-        <configuration>
-          <compilerArgs combine.children="append">
-            <!-- Linking each concatenation at run time would slow the forwarder's start. -->
-            <arg>-XDstringConcat=inline</arg>
-          </compilerArgs>
-        </configuration>
-      </plugin>
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>
         <configuration>

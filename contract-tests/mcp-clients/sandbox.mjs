@@ -10,7 +10,7 @@ import readline from 'node:readline';
 
 export const root = path.resolve(import.meta.dirname, '../..');
 export const launcher = path.join(root, 'cherry-bridge');
-const SCRIPT_TOOLS = ['cksum', 'dirname', 'find', 'java', 'locale', 'mkdir', 'mv', 'readlink', 'rm', 'touch'];
+const SCRIPT_TOOLS = ['cksum', 'cp', 'dirname', 'find', 'java', 'locale', 'mkdir', 'mv', 'readlink', 'rm', 'touch'];
 
 export const which = (name) => execFileSync('sh', ['-c', 'command -v "$0"', name], { encoding: 'utf8' }).trim();
 

@@ -1,4 +1,5 @@
 /** A member of the hermes agent mesh. The mailbox also needs SQLite's JDBC driver, on either path. */
+@SuppressWarnings("module") // The tools are built later, so javac cannot find them.
 module dev.cherrybridge.mesh {
     requires static transitive org.jspecify;
     requires com.fasterxml.jackson.databind;
@@ -13,4 +14,6 @@ module dev.cherrybridge.mesh {
     requires org.yaml.snakeyaml;
 
     exports dev.cherrybridge.mesh;
+    exports dev.cherrybridge.mesh.internal to
+            dev.cherrybridge.tools;
 }
