@@ -8,6 +8,7 @@ import dev.cherrybridge.storage.PrivateFiles;
 import java.io.IOException;
 import java.io.StringReader;
 import java.io.StringWriter;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -47,7 +48,8 @@ public final class ConfigEditor {
             if (YamlFile.parse(file, after.toString())
                     .toString()
                     .equals(merged(settings, changes).toString())) {
-                PrivateFiles.replaceText(file, after.toString());
+                // Through a link rather than over it: people keep settings in a repository of their own.
+                PrivateFiles.replaceText(Files.exists(file) ? file.toRealPath() : file, after.toString());
                 return;
             }
         } catch (YAMLException | CliException e) {

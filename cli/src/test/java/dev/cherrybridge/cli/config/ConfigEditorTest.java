@@ -18,6 +18,15 @@ class ConfigEditorTest {
     Path dir;
 
     @Test
+    void writesThroughALink() throws IOException {
+        Path kept = Files.writeString(dir.resolve("dotfile.yml"), "port: 1\n");
+        Path link = Files.createSymbolicLink(dir.resolve("config.yml"), kept);
+        ConfigEditor.merge(link, new ObjectMapper().createObjectNode().put("port", 2));
+        assertThat(link).isSymbolicLink();
+        assertThat(kept).hasContent("port: 2");
+    }
+
+    @Test
     void keepsCommentsAndOtherSettings() throws IOException {
         assertThat(merge("""
                 # mine
