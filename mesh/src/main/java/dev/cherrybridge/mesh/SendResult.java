@@ -5,8 +5,15 @@ package dev.cherrybridge.mesh;
  *
  * @param status the outcome
  * @param detail the cause of a failure, in the peer's words where it gave any; empty after a delivery
+ * @param unconfirmed whether an attempt of a failed send went unanswered, so that the message may have landed all the
+ *     same. Send it again only under the same id
  */
-public record SendResult(Status status, String detail) {
+public record SendResult(Status status, String detail, boolean unconfirmed) {
+    /** An outcome that leaves no attempt in doubt. */
+    public SendResult(Status status, String detail) {
+        this(status, detail, false);
+    }
+
     /** The outcome of a send. */
     public enum Status {
         /** The peer handed it to a session or a mailbox. That does not say that it was read. */
@@ -21,7 +28,7 @@ public record SendResult(Status status, String detail) {
         UNAUTHORIZED,
         /** The peer will not take this message. */
         REFUSED,
-        /** The peer has no URL, failed, or did not answer. After no answer the message may have landed. */
+        /** The peer has no URL, failed, or did not answer. */
         UNREACHABLE
     }
 

@@ -3,10 +3,11 @@ package dev.cherrybridge.mesh;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.cherrybridge.mesh.SendResult.Status;
 import java.io.IOException;
+import java.net.ConnectException;
 import java.net.URI;
+import java.net.http.HttpConnectTimeoutException;
 import java.net.http.HttpRequest;
 import java.time.Duration;
-import java.util.Objects;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -64,28 +65,27 @@ final class Sender {
     SendResult send(URI url, SignedRequest request) throws InterruptedException {
         long deadline = ticker.nanos() + BUDGET_NANOS;
         boolean mayHaveLanded = false;
-        SendResult failure = null;
+        SendResult ifDuplicate = new SendResult(Status.DUPLICATE, "the peer has seen this id before");
         for (int left = ATTEMPTS; ; left--) {
+            SendResult result;
             try {
                 Duration share = Duration.ofNanos(Math.max(1_000_000, (deadline - ticker.nanos()) / left));
                 Http.Response answer = transport.post(url, request, share);
                 if (isDuplicate(answer)) {
                     // Some peers record the id of a message they failed to deliver, so a duplicate proves little.
-                    return mayHaveLanded
-                            ? DELIVERED
-                            : Objects.requireNonNullElse(
-                                    failure, new SendResult(Status.DUPLICATE, "the peer has seen this id before"));
+                    return mayHaveLanded ? DELIVERED : ifDuplicate;
                 }
-                failure = interpret(answer);
-                if (failure.status() != Status.UNREACHABLE) {
-                    return failure;
+                result = interpret(answer);
+                if (result.isDelivered()) {
+                    return result;
                 }
+                ifDuplicate = result;
             } catch (IOException e) {
-                mayHaveLanded = true;
-                failure = new SendResult(Status.UNREACHABLE, Http.describe(url, e));
+                mayHaveLanded |= !(e instanceof ConnectException || e instanceof HttpConnectTimeoutException);
+                result = new SendResult(Status.UNREACHABLE, Http.describe(url, e));
             }
-            if (left == 1 || deadline - ticker.nanos() <= PAUSE_NANOS) {
-                return failure;
+            if (result.status() != Status.UNREACHABLE || left == 1 || deadline - ticker.nanos() <= PAUSE_NANOS) {
+                return new SendResult(result.status(), result.detail(), mayHaveLanded);
             }
             ticker.sleep(PAUSE_NANOS);
         }

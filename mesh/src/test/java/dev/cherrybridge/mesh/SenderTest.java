@@ -8,6 +8,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.cherrybridge.mesh.SendResult.Status;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.net.ConnectException;
 import java.net.ServerSocket;
 import java.net.Socket;
 import java.net.URI;
@@ -48,6 +49,8 @@ class SenderTest {
             silence + 200 {'status':'duplicate'}                     | DELIVERED    | ``
             silence + 500 {} + 409 {'reason':'replay-detected'}      | DELIVERED    | ``
             503 {'status':'busy'} + 200 {'status':'duplicate'}       | UNREACHABLE  | HTTP 503: busy
+            closed + 503 {'status':'busy'} + 200 {'status':'duplicate'} | UNREACHABLE | HTTP 503: busy
+            closed + 200 {'status':'duplicate'}                      | DUPLICATE    | the peer has seen this id before
             200 {'status':'duplicate'}                               | DUPLICATE    | the peer has seen this id before
             401 {'status':'unauthorized'}                            | UNAUTHORIZED | HTTP 401: unauthorized
             403 {'reason':'no\\n\\u001b[2J'}                         | UNAUTHORIZED | HTTP 403: no  [2J
@@ -60,6 +63,18 @@ class SenderTest {
             """)
     void readsWhatTheAnswersSay(String script, Status status, String detail) throws InterruptedException {
         assertThat(send(script)).isEqualTo(new SendResult(status, detail));
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "silence + 429 {}, true",
+        "silence + closed + 503 {}, true",
+        "closed + closed + closed, false",
+        "503 {} + 401 {}, false",
+        "silence + 200 {}, false"
+    })
+    void aFailureSaysWhetherTheMessageMayHaveLanded(String script, boolean unconfirmed) throws InterruptedException {
+        assertThat(send(script).unconfirmed()).isEqualTo(unconfirmed);
     }
 
     @Test
@@ -130,6 +145,9 @@ class SenderTest {
         Sender.Transport transport = (url, request, timeout) -> {
             sharesMillis.add(timeout.toMillis());
             String answer = answers.remove();
+            if (answer.equals("closed")) {
+                throw new ConnectException();
+            }
             if (!Character.isDigit(answer.charAt(0))) {
                 nanos += answer.equals("stall") ? TimeUnit.MILLISECONDS.toNanos(9500) : timeout.toNanos();
                 throw new HttpTimeoutException("");

@@ -1,6 +1,7 @@
 package dev.cherrybridge.mesh.internal;
 
 import dev.cherrybridge.mesh.Envelope;
+import dev.cherrybridge.mesh.SendResult;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.time.Instant;
@@ -10,8 +11,12 @@ import org.jspecify.annotations.Nullable;
 
 /** One agent's answers, from the end of their turn until they are delivered. */
 public final class Replies {
-    /** A reply that is to be tried at {@code dueAt}. Its id never changes, so a repeat is a duplicate. */
-    public record Pending(long number, Envelope envelope, Instant dueAt, int failures) {}
+    /**
+     * A reply that is to be tried at {@code dueAt}. Its id never changes, so a repeat is a duplicate.
+     *
+     * @param unconfirmed whether an earlier try has no known outcome, and so may have landed
+     */
+    public record Pending(long number, Envelope envelope, Instant dueAt, int failures, boolean unconfirmed) {}
 
     /** A reply whose latest try failed. The envelope has no body. */
     public record Failed(Envelope envelope, Instant at, String cause, boolean givenUp) {}
@@ -31,13 +36,14 @@ public final class Replies {
     public Optional<Pending> next() throws IOException {
         return db.read(() -> db.first(
                 """
-                SELECT n, header, body, due_at, failures FROM replies WHERE n =
+                SELECT n, header, body, due_at, failures, unconfirmed FROM replies WHERE n =
                   (SELECT n FROM replies WHERE agent = ? AND due_at IS NOT NULL ORDER BY due_at, n LIMIT 1)""",
                 row -> new Pending(
                         row.getLong(1),
                         Messages.envelope(row.getString(2), row.getString(3)),
                         Instant.ofEpochMilli(row.getLong(4)),
-                        row.getInt(5)),
+                        row.getInt(5),
+                        row.getBoolean(6)),
                 agent));
     }
 
@@ -48,17 +54,23 @@ public final class Replies {
                 >= MOST_PENDING;
     }
 
+    /** Comes before each try, so that one which a crash cuts short counts as unconfirmed. */
+    public void trying(Pending reply) throws IOException {
+        db.write(() -> db.update("UPDATE replies SET unconfirmed = 1 WHERE n = ?", reply.number()));
+    }
+
     public void delivered(Pending reply) throws IOException {
         db.write(() -> db.update("DELETE FROM replies WHERE n = ?", reply.number()));
     }
 
     /** With no {@code retryAt} it is given up, and stays among the latest hundred such. */
-    public void failed(Pending reply, String cause, Instant now, @Nullable Instant retryAt) throws IOException {
+    public void failed(Pending reply, SendResult result, Instant now, @Nullable Instant retryAt) throws IOException {
         db.write(() -> {
             db.update(
-                    "UPDATE replies SET failures = failures + 1, failed_at = ?, cause = ?, due_at = ? WHERE n = ?",
+                    "UPDATE replies SET failures = failures + 1, failed_at = ?, cause = ?, unconfirmed = ?, due_at = ? WHERE n = ?",
                     now.toEpochMilli(),
-                    cause,
+                    result.detail(),
+                    reply.unconfirmed() || result.unconfirmed(),
                     retryAt == null ? null : retryAt.toEpochMilli(),
                     reply.number());
             return db.update("""

@@ -49,7 +49,10 @@ final class Schema {
               failures INTEGER NOT NULL DEFAULT 0, failed_at INTEGER, cause TEXT, header TEXT NOT NULL,
               body TEXT NOT NULL)""");
 
-    static final List<List<String>> VERSIONS = List.of(MAILBOXES, TURNS);
+    private static final List<String> DOUBTS =
+            List.of("ALTER TABLE replies ADD COLUMN unconfirmed INTEGER NOT NULL DEFAULT 0");
+
+    static final List<List<String>> VERSIONS = List.of(MAILBOXES, TURNS, DOUBTS);
 
     private Schema() {}
 }

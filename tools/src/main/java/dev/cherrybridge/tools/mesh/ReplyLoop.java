@@ -60,15 +60,16 @@ final class ReplyLoop implements Runnable {
     }
 
     private void send(Replies.Pending reply) throws IOException, InterruptedException {
+        replies.trying(reply);
         SendResult sent = mesh.send(reply.envelope());
-        // The id is this reply's alone, so a duplicate is an earlier try that landed unrecorded.
-        if (sent.isDelivered() || sent.status() == SendResult.Status.DUPLICATE) {
+        // Some peers record the id of what they refuse, so a duplicate counts only if an earlier try may have landed.
+        if (sent.isDelivered() || (sent.status() == SendResult.Status.DUPLICATE && reply.unconfirmed())) {
             replies.delivered(reply);
             return;
         }
         Instant now = clock.now();
         boolean again = sent.status() == SendResult.Status.UNREACHABLE && reply.failures() < RETRIES.size();
-        replies.failed(reply, sent.detail(), now, again ? now.plus(RETRIES.get(reply.failures())) : null);
+        replies.failed(reply, sent, now, again ? now.plus(RETRIES.get(reply.failures())) : null);
         LOG.warn(
                 "The mesh reply of {} to {} was not delivered: {}",
                 reply.envelope().from(),

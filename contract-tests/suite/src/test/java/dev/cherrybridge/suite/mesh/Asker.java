@@ -15,6 +15,7 @@ import java.io.IOException;
 import java.net.URI;
 import java.util.Objects;
 import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
 
@@ -26,6 +27,7 @@ final class Asker implements AgentInbox, AutoCloseable {
     private final BlockingQueue<Envelope> replies = new LinkedBlockingQueue<>();
     private final Mesh mesh;
     volatile Handover answer = Handover.TAKEN;
+    volatile CompletableFuture<Void> beforeAnswering = CompletableFuture.completedFuture(null);
 
     Asker(PeerDirectory peers) throws IOException {
         mesh = Mesh.builder()
@@ -94,6 +96,7 @@ final class Asker implements AgentInbox, AutoCloseable {
         if (now == Handover.TAKEN) {
             replies.add(message.envelope());
         }
+        beforeAnswering.join();
         return now;
     }
 

@@ -10,6 +10,7 @@ import dev.cherrybridge.fake.Hold;
 import dev.cherrybridge.mesh.Envelope;
 import java.io.IOException;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 
 /** Whatever fails, a message that was answered "delivered" is in exactly one run. */
@@ -111,5 +112,23 @@ class CherryRecoveryTest extends CherryMember {
         stop();
         cherry.restartBridge();
         start();
+    }
+
+    @Test
+    void aReplyThatLandedJustBeforeAStopArrivesOnce() throws Exception {
+        CompletableFuture<Void> stopped = new CompletableFuture<>();
+        peers.beforeAnswering = stopped;
+        start();
+        try {
+            ask("q1");
+            stop();
+        } finally {
+            stopped.complete(null);
+        }
+
+        start();
+        ask("q2");
+        assertThat(inbox.backlog().undelivered()).isEmpty();
+        assertThat(peers.hasReply()).isFalse();
     }
 }

@@ -182,4 +182,20 @@ class CherryTurnsTest extends CherryMember {
                 .containsExactly(lost.envelope().id(), "q1");
         awaitBacklog(backlog -> backlog.undelivered().isEmpty());
     }
+
+    @Test
+    void aDuplicateAfterARefusalIsNotTakenForADelivery() throws Exception {
+        peers.answer = Handover.RUNAWAY;
+        start();
+        post(question("q1"));
+        awaitBacklog(backlog -> !backlog.undelivered().isEmpty());
+
+        peers.answer = Handover.DUPLICATE;
+        inbox.resend();
+        Backlog settled =
+                awaitBacklog(backlog -> backlog.undelivered().stream().allMatch(Backlog.Undelivered::givenUp));
+        assertThat(settled.undelivered())
+                .extracting(Backlog.Undelivered::cause)
+                .containsExactly("the peer has seen this id before");
+    }
 }
