@@ -44,7 +44,8 @@ record PairTool(CherryClient client) implements Tool {
             "Pairs with a Cherry Studio desktop, within two minutes of its QR code appearing. With payload it "
                     + "returns awaiting-approval with a verificationCode: show that to the user, who approves on the "
                     + "desktop only if the same six digits are there. Then call again with claimId for the verdict: "
-                    + "approved, rejected, expired, invalid-payload, unreachable or archive-quarantined.",
+                    + "approved, rejected, expired, invalid-payload, unreachable, archive-quarantined or pairing-failed. "
+                    + "While the status is connecting or awaiting-approval, call again with claimId.",
             PAYLOAD,
             NAME,
             CLAIM_ID,

@@ -25,8 +25,8 @@ record SendTool(CherryClient client, FileAccess files) implements Tool {
             ToolDefinition.Effect.DESTRUCTIVE,
             "Sends a message to an idle session and waits for the agent's answer. " + WaitResults.STATUSES
                     + " A receipt with "
-                    + "status rejected means that nothing ran, as when the session is busy. Never send a message again "
-                    + "under a new commandId because its outcome is unknown.",
+                    + "status rejected means that nothing ran, as when the session is busy. When an outcome is unknown, "
+                    + "never send the message again under a new commandId.",
             Common.DEVICE,
             Common.SESSION,
             TEXT,

@@ -13,6 +13,7 @@ import dev.cherrybridge.tools.Confirmer;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Predicate;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
@@ -76,6 +77,15 @@ class ApprovalsTest extends ToolTest {
         assertHeld(approve(), "declined");
 
         assertThat(asked).hasSize(2);
+    }
+
+    @Test
+    void anEmbeddersCallbackIsGivenTheQuestionAndObeyed() throws InterruptedException {
+        Predicate<String> dialog = question -> question.contains(INPUT);
+        reopen(builder -> builder.approvals(ApprovalPolicy.ask(request -> dialog.test(request.question()))));
+
+        assertHeld(respond(run.askApproval("bash", "{}"), "decision", "approve"), "declined");
+        approve().hasStatus("applied");
     }
 
     @Test
