@@ -64,8 +64,7 @@ final class DesktopChecks {
                 Check.warning(
                         "desktop",
                         detail,
-                        "Start Cherry Studio with remote access on. If it has moved or removed this device, "
-                                + pairAgain);
+                        "Start Cherry Studio with LAN access on. If it has moved or removed this device, " + pairAgain);
         };
     }
 }
