@@ -39,6 +39,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Executor;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -71,9 +72,7 @@ public final class CherryBridge implements AutoCloseable {
         Dialer given = builder.dialer;
         this.ownDialer = given != null ? null : new LazyDialer(builder.dialerFactory(store));
         Pool.Builder settings = Pool.builder(given != null ? () -> given : requireNonNull(ownDialer), store);
-        if (builder.mdns) {
-            settings.discovery(mdns);
-        }
+        Optional.ofNullable(builder.mdns ? mdns : builder.finder).ifPresent(settings::discovery);
         builder.poolSettings.forEach(setting -> setting.accept(settings));
         this.pool = settings.build();
         this.client = new CherryClient(pool);
@@ -148,7 +147,10 @@ public final class CherryBridge implements AutoCloseable {
         return BridgeApi.builder(pool, scope);
     }
 
-    /** Closes every link, wakes every waiting call, and returns when its threads are gone. Runs on the desktops go on. Repeatable. */
+    /**
+     * Closes every link, wakes every waiting call, and returns when its threads are gone. Runs on the desktops go on.
+     * Repeatable.
+     */
     @Override
     public void close() {
         pool.close();
@@ -174,6 +176,7 @@ public final class CherryBridge implements AutoCloseable {
         private @Nullable String trustedCa;
         private boolean rejectUnauthorized = true;
         private boolean mdns;
+        private @Nullable Discovery finder;
         private List<String> extraTools = List.of();
         private SubagentTarget subagent = SubagentTarget.UNSET;
         private Path workingDirectory = Path.of("");
@@ -246,25 +249,25 @@ public final class CherryBridge implements AutoCloseable {
 
         /** Where {@code cherry_subagent} runs unless a call says otherwise. */
         public Builder subagent(SubagentTarget target) {
-            this.subagent = target;
+            this.subagent = requireNonNull(target, "target");
             return this;
         }
 
         /** The directory whose files a tool call of {@link Caller.Owner} may attach. Unless it is set, the process's. */
         public Builder workingDirectory(Path directory) {
-            this.workingDirectory = directory;
+            this.workingDirectory = requireNonNull(directory, "directory");
             return this;
         }
 
         /** Keeps tool calls from attaching its files, as for the data directory and {@code ~/.cherry-bridge}. */
         public Builder protectDirectory(Path directory) {
-            protectedDirectories.add(directory);
+            protectedDirectories.add(requireNonNull(directory, "directory"));
             return this;
         }
 
         /** Offers further tools after the standard ones, under the same scope. */
         public Builder addTools(List<? extends Tool> more) {
-            tools.addAll(more);
+            tools.addAll(List.copyOf(more));
             return this;
         }
 
@@ -283,13 +286,15 @@ public final class CherryBridge implements AutoCloseable {
         /** Whether a desktop whose addresses all fail is looked for by mDNS. Off unless set, as it sends multicast. */
         public Builder discovery(boolean enabled) {
             this.mdns = enabled;
+            this.finder = null;
             return this;
         }
 
         /** Looks for such a desktop in the caller's own way, in place of mDNS. */
         public Builder discovery(Discovery finder) {
-            requireNonNull(finder, "finder");
-            return withPool(pool -> pool.discovery(finder));
+            this.finder = requireNonNull(finder, "finder");
+            this.mdns = false;
+            return this;
         }
 
         /** Requests a second to one device; see {@link Pool.Builder#rateBudgetPerSecond}. */
@@ -389,16 +394,17 @@ public final class CherryBridge implements AutoCloseable {
             String ca = trustedCa;
             boolean reject = rejectUnauthorized;
             EventLoopGroup loops = eventLoops;
-            if (ca != null) {
-                // Only a dialer can judge the certificates, and the real one waits for its key.
-                NoiseDialer.builder(Identity.generate()).ca(ca).build().close();
-            }
-            return () -> {
-                NoiseDialer.Builder noise = NoiseDialer.builder(key.get()).rejectUnauthorized(reject);
+            Function<Identity, NoiseDialer> withKey = proof -> {
+                NoiseDialer.Builder noise = NoiseDialer.builder(proof).rejectUnauthorized(reject);
                 Optional.ofNullable(ca).ifPresent(noise::ca);
                 Optional.ofNullable(loops).ifPresent(noise::eventLoops);
                 return noise.build();
             };
+            if (ca != null || loops != null) {
+                // Only a dialer can judge these settings, and the real one waits for its key.
+                withKey.apply(Identity.generate()).close();
+            }
+            return () -> withKey.apply(key.get());
         }
     }
 }

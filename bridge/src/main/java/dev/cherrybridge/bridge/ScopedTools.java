@@ -32,6 +32,11 @@ public final class ScopedTools {
         this.context = context;
     }
 
+    /** For a host that shows its model only text: a call that asks for images is then refused, and says why. */
+    public ScopedTools withoutImages() {
+        return new ScopedTools(toolbox, context.withoutImages());
+    }
+
     /** The tools that the caller has now: all, or none. */
     public List<ToolDefinition> list() {
         return toolbox.list(context.caller());

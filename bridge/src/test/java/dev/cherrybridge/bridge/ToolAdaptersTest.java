@@ -31,6 +31,7 @@ import dev.langchain4j.model.chat.response.ChatResponse;
 import dev.langchain4j.service.AiServices;
 import dev.langchain4j.service.MemoryId;
 import dev.langchain4j.service.UserMessage;
+import dev.langchain4j.service.tool.ToolProviderRequest;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -91,7 +92,7 @@ class ToolAdaptersTest {
 
     @Test
     void aSpringCallbackThatWasKeptIsRefusedOutOfScope() {
-        ToolCallback note = springNote();
+        ToolCallback note = spring("note");
         var otherToolsContext = new org.springframework.ai.chat.model.ToolContext(Map.of("tenant", "a"));
 
         assertThat(note.call("{\"word\": \"one\"}", otherToolsContext)).contains("\"noted\": 1");
@@ -103,7 +104,7 @@ class ToolAdaptersTest {
 
     @Test
     void anInterruptedSpringCallThrowsAndKeepsTheFlag() {
-        assertThatThrownBy(() -> springNote().call("{\"word\": \"interrupt\"}"))
+        assertThatThrownBy(() -> spring("note").call("{\"word\": \"interrupt\"}"))
                 .isInstanceOf(ToolExecutionException.class)
                 .hasCauseInstanceOf(InterruptedException.class);
         assertThat(Thread.interrupted()).isTrue();
@@ -141,6 +142,29 @@ class ToolAdaptersTest {
         assertThat(noted).isEmpty();
     }
 
+    @Test
+    void imagesThatNeitherFrameworkWouldShowAreRefusedAndNotDropped() {
+        String arguments = "{\"device\": \"studio\", \"sessionId\": \"s-1\", \"includeImages\": true}";
+        ToolExecutionRequest request = ToolExecutionRequest.builder()
+                .name("cherry_read")
+                .arguments(arguments)
+                .build();
+        var question = dev.langchain4j.data.message.UserMessage.from("Show me");
+
+        assertThat(spring("cherry_read").call(arguments)).contains("Read without includeImages");
+        assertThat(
+                        LangChain4jTools.of(shop)
+                                .provideTools(new ToolProviderRequest("shop", question))
+                                .aiServiceTools()
+                                .stream()
+                                .filter(tool -> tool.name().equals("cherry_read"))
+                                .findFirst()
+                                .orElseThrow()
+                                .toolExecutor()
+                                .execute(request, "shop"))
+                .contains("Read without includeImages");
+    }
+
     @ParameterizedTest
     @NullSource
     @ValueSource(strings = {"", " \r\n", "{}"})
@@ -169,9 +193,9 @@ class ToolAdaptersTest {
         scope.edit(current -> current.withTick("shop", false));
     }
 
-    private ToolCallback springNote() {
+    private ToolCallback spring(String name) {
         return Stream.of(SpringAiTools.of(shop).getToolCallbacks())
-                .filter(callback -> callback.getToolDefinition().name().equals("note"))
+                .filter(callback -> callback.getToolDefinition().name().equals(name))
                 .findFirst()
                 .orElseThrow();
     }

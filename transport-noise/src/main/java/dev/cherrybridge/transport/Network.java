@@ -45,7 +45,7 @@ final class Network {
     Network(String name, boolean daemon, int workerCount, @Nullable EventLoopGroup borrowedLoops) {
         this.name = name;
         this.daemon = daemon;
-        this.loops = borrowedLoops;
+        this.loops = borrowedLoops == null ? null : NioProbe.require(borrowedLoops);
         this.ownsLoops = borrowedLoops == null;
         this.workers = new ThreadPoolExecutor(
                 workerCount,

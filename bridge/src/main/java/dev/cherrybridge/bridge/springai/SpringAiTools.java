@@ -28,7 +28,7 @@ public final class SpringAiTools implements ToolCallbackProvider {
 
     /** A provider of {@code tools}. */
     public static SpringAiTools of(ScopedTools tools) {
-        return new SpringAiTools(Objects.requireNonNull(tools, "tools"));
+        return new SpringAiTools(Objects.requireNonNull(tools, "tools").withoutImages());
     }
 
     @Override

@@ -18,12 +18,16 @@ import dev.cherrybridge.tools.ApprovalPolicy;
 import dev.cherrybridge.tools.cherry.CherryTools;
 import dev.cherrybridge.tools.cherry.FileAccess;
 import dev.cherrybridge.transport.Identity;
+import dev.cherrybridge.transport.NoiseServer;
+import io.netty.channel.DefaultEventLoopGroup;
+import io.netty.channel.EventLoopGroup;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -53,6 +57,24 @@ class BuilderTest {
                     "Two tools are named");
         }
         assertThatThrownBy(() -> withKey().scope(null)).hasMessage("policy");
+        assertThatThrownBy(() -> withKey().subagent(null)).hasMessage("target");
+        assertThatThrownBy(() -> withKey().protectDirectory(null)).hasMessage("directory");
+    }
+
+    @Test
+    @SuppressWarnings("deprecation") // Netty 4.1 has no successor to DefaultEventLoopGroup.
+    void eventLoopsOfAnotherKindAreRefusedAtOnce() {
+        EventLoopGroup notNio = new DefaultEventLoopGroup(1);
+        try {
+            assertRefused(withKey().eventLoops(notNio), "Pass a NIO group");
+            assertThatThrownBy(() -> NoiseServer.builder(Identity.generate())
+                            .admitAnyone()
+                            .eventLoops(notNio)
+                            .start(channel -> {}))
+                    .hasMessageContaining("Pass a NIO group");
+        } finally {
+            notNio.shutdownGracefully(0, 1, TimeUnit.SECONDS).syncUninterruptibly();
+        }
     }
 
     @Test

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.cherrybridge.bridge.CherryBridge;
 import dev.cherrybridge.fake.FakeRun;
 import dev.cherrybridge.http.BridgeApi;
+import dev.cherrybridge.pool.Device;
 import dev.cherrybridge.pool.PairingOutcome;
 import dev.cherrybridge.scope.Caller;
 import dev.cherrybridge.scope.ScopePolicy;
@@ -24,7 +25,10 @@ import io.netty.channel.EventLoopGroup;
 import io.netty.channel.nio.NioEventLoopGroup;
 import io.netty.util.concurrent.DefaultThreadFactory;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
@@ -32,6 +36,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 @ExtendWith(NettyLeakCheck.class)
 class LifecycleTest {
@@ -86,6 +92,44 @@ class LifecycleTest {
         assertThat(waiting).isDone();
         cherry.fake().traffic().awaitConnections(0);
         assertThat(run.status()).isEqualTo(FakeRun.Status.RUNNING);
+    }
+
+    @Test
+    void closingFromAFuturesOwnCallbackDoesNotWaitForItself() throws Exception {
+        cherry.fake().contents().addSession("s-1");
+        cherry.fake().runs().byHand();
+        CherryBridge bridge = cherry.bridge();
+        CompletableFuture<Void> closed = bridge.async()
+                .desktop(cherry.deviceId())
+                .send(HELLO, WaitOptions.DEFAULT)
+                .thenRun(bridge::close);
+
+        cherry.fake().runs().awaitNext().finish();
+
+        closed.get(30, TimeUnit.SECONDS);
+        cherry.fake().traffic().awaitConnections(0);
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void theLastDiscoverySettingCounts(boolean switchedOff) {
+        List<Device> sought = new CopyOnWriteArrayList<>();
+        cherry.withBridge(bridge -> {
+            bridge.discovery((device, found) -> {
+                sought.add(device);
+                return () -> {};
+            });
+            if (switchedOff) {
+                bridge.discovery(false);
+            }
+        });
+        cherry.bridge();
+        cherry.fake().stop();
+
+        cherry.restartBridge().pool().connectAll(Duration.ofSeconds(30)).join();
+        cherry.bridge().close();
+
+        assertThat(sought.isEmpty()).isEqualTo(switchedOff);
     }
 
     @Test
