@@ -18,6 +18,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.extension.AfterEachCallback;
+import org.junit.jupiter.api.extension.BeforeEachCallback;
 import org.junit.jupiter.api.extension.ExtensionContext;
 
 /**
@@ -36,10 +37,10 @@ import org.junit.jupiter.api.extension.ExtensionContext;
  * }
  * }</pre>
  *
- * <p>Both start at first use, so a test can still change their settings before that. Outside JUnit Jupiter, as in a jqwik
- * property, use it in try-with-resources. Thread-safe.
+ * <p>Both start at first use, so a test can still change their settings before that; its changes end with it, in a
+ * static field too. Outside JUnit Jupiter, as in a jqwik property, use it in try-with-resources. Thread-safe.
  */
-public final class FakeDesktopExtension implements AfterEachCallback, AutoCloseable {
+public final class FakeDesktopExtension implements BeforeEachCallback, AfterEachCallback, AutoCloseable {
     private final List<Consumer<FakeDesktop.Builder>> fakeSettings = new ArrayList<>();
     private final List<Consumer<CherryBridge.Builder>> bridgeSettings = new ArrayList<>();
     private final Identity identity = Identity.generate();
@@ -50,6 +51,7 @@ public final class FakeDesktopExtension implements AfterEachCallback, AutoClosea
     private @Nullable FakeDesktop fake;
     private @Nullable CherryBridge bridge;
     private @Nullable Device device;
+    private Runnable undoTestSettings = () -> {};
 
     private FakeDesktopExtension() {}
 
@@ -136,8 +138,26 @@ public final class FakeDesktopExtension implements AfterEachCallback, AutoClosea
     }
 
     @Override
-    public void afterEach(ExtensionContext context) {
-        close();
+    public synchronized void beforeEach(ExtensionContext context) {
+        int fakeCount = fakeSettings.size();
+        int bridgeCount = bridgeSettings.size();
+        boolean checked = checksRules;
+        boolean manual = time != null;
+        undoTestSettings = () -> {
+            fakeSettings.subList(fakeCount, fakeSettings.size()).clear();
+            bridgeSettings.subList(bridgeCount, bridgeSettings.size()).clear();
+            checksRules = checked;
+            time = manual ? new ManualScheduler() : null;
+        };
+    }
+
+    @Override
+    public synchronized void afterEach(ExtensionContext context) {
+        try {
+            close();
+        } finally {
+            undoTestSettings.run();
+        }
     }
 
     /**
