@@ -7,21 +7,27 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.domain.JavaModifier;
+import com.tngtech.archunit.core.domain.JavaType;
+import com.tngtech.archunit.core.domain.properties.HasModifiers;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
-import com.tngtech.archunit.core.importer.ImportOption;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.NullMarked;
 import org.junit.jupiter.api.Test;
 
 /** Holds the arrows between the modules. They are transitive. */
 class ArchitectureTest {
     private static final String ROOT = "dev.cherrybridge.";
+    private static final Pattern TEST_CODE = Pattern.compile(".*(/target/(\\w+/)?test(-classes)?/|-tests\\.jar).*");
     private static final JavaClasses SOURCE = new ClassFileImporter()
-            .withImportOption(ImportOption.Predefined.DO_NOT_INCLUDE_TESTS)
+            .withImportOption(place -> !place.matches(TEST_CODE))
             .importPackages("dev.cherrybridge");
 
     private static final Map<String, List<String>> ARROWS = Map.ofEntries(
@@ -107,6 +113,52 @@ class ArchitectureTest {
                 .should()
                 .resideInAnyPackage(packages(ARROWS.keySet().toArray(String[]::new)))
                 .check(SOURCE);
+    }
+
+    @Test
+    void noForeignOrInternalTypeShowsInAPublicSignature() {
+        Pattern hidden = Pattern.compile(
+                "(io\\.netty|com\\.southernstorm|org\\.bouncycastle|io\\.modelcontextprotocol|reactor|.*\\.internal)\\..*");
+        Set<String> shown = new TreeSet<>();
+        SOURCE.stream()
+                .filter(ArchitectureTest::isApi)
+                .forEach(type -> signatureOf(type)
+                        .flatMap(part -> part.getAllInvolvedRawTypes().stream())
+                        .filter(used -> hidden.matcher(used.getName()).matches())
+                        .forEach(used ->
+                                shown.add(type.getName().substring(ROOT.length()) + " shows " + used.getSimpleName())));
+
+        assertThat(shown)
+                .containsExactly(
+                        "bridge.CherryBridge$Builder shows EventLoopGroup",
+                        "transport.NoiseDialer$Builder shows EventLoopGroup",
+                        "transport.NoiseServer$Builder shows EventLoopGroup");
+    }
+
+    /** The command line is a program: its public classes are no promise. */
+    private static boolean isApi(JavaClass type) {
+        return isVisible(type)
+                && !moduleOf(type).equals("cli")
+                && !type.getName().contains(".internal.")
+                && type.getEnclosingClass().map(ArchitectureTest::isApi).orElse(true);
+    }
+
+    private static boolean isVisible(HasModifiers part) {
+        return part.getModifiers().contains(JavaModifier.PUBLIC)
+                || part.getModifiers().contains(JavaModifier.PROTECTED);
+    }
+
+    private static Stream<JavaType> signatureOf(JavaClass type) {
+        List<JavaType> types = new ArrayList<>(type.getInterfaces());
+        type.getSuperclass().ifPresent(types::add);
+        types.addAll(type.getTypeParameters());
+        type.getFields().stream().filter(ArchitectureTest::isVisible).forEach(field -> types.add(field.getType()));
+        type.getCodeUnits().stream().filter(ArchitectureTest::isVisible).forEach(unit -> {
+            types.add(unit.getReturnType());
+            types.addAll(unit.getParameterTypes());
+            types.addAll(unit.getExceptionTypes());
+        });
+        return types.stream();
     }
 
     private static String[] packages(String... modules) {

@@ -13,6 +13,7 @@ import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import javax.tools.ToolProvider;
@@ -21,7 +22,7 @@ import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Compiles and runs the README's own text, so that it cannot go stale. */
+/** Compiles and runs the README's own text, and compiles the embedding manual's, so that neither can go stale. */
 @ExtendWith(NettyLeakCheck.class)
 class ReadmeExampleTest {
     private static final Path README = Path.of("../../README.md");
@@ -32,6 +33,28 @@ class ReadmeExampleTest {
 
             public class Example {
                 public static void run(java.nio.file.Path profile) throws InterruptedException {
+                    EXAMPLE
+                }
+            }
+            """;
+
+    private static final Path MANUAL = Path.of("../../docs/embedding.md");
+    private static final String MANUAL_CLASS = """
+            import static org.junit.jupiter.api.Assertions.*;
+
+            import dev.cherrybridge.bridge.*;
+            import dev.cherrybridge.pool.*;
+            import dev.cherrybridge.scope.*;
+            import dev.cherrybridge.testkit.*;
+            import dev.cherrybridge.tools.*;
+            import dev.cherrybridge.tools.client.*;
+            import java.nio.file.Path;
+
+            class Example {
+                CherryBridge bridge;
+                FakeDesktopExtension cherry;
+
+                void run(String qrCodeText, Path secretDirectory, Path shopDirectory) throws InterruptedException {
                     EXAMPLE
                 }
             }
@@ -51,7 +74,7 @@ class ReadmeExampleTest {
         Matcher example = EXAMPLE.matcher(Files.readString(README).replace("\r\n", "\n"));
         assertThat(example.find()).as("a Java block under \"As a library\"").isTrue();
         assertThat(example.group(1).lines()).hasSizeLessThanOrEqualTo(10);
-        compile(example.group(1));
+        compile(CLASS.replace("EXAMPLE", example.group(1)));
         try (CherryBridge bridge = CherryBridge.builder().dataDir(profile).build()) {
             bridge.pool()
                     .pair(cherry.fake().pairing().invite(), "Test")
@@ -67,8 +90,20 @@ class ReadmeExampleTest {
                 .contains("echo: " + cherry.fake().runs().started().get(0).text());
     }
 
-    private void compile(String example) throws IOException {
-        Path source = Files.writeString(classes.resolve("Example.java"), CLASS.replace("EXAMPLE", example));
+    @Test
+    void theManualsExamplesCompile() throws IOException {
+        List<String> blocks = Pattern.compile("(?s)```java\\R(.*?)```")
+                .matcher(Files.readString(MANUAL))
+                .results()
+                .map(block -> block.group(1))
+                .toList();
+
+        assertThat(blocks).isNotEmpty();
+        compile(MANUAL_CLASS.replace("EXAMPLE", String.join("", blocks)));
+    }
+
+    private void compile(String code) throws IOException {
+        Path source = Files.writeString(classes.resolve("Example.java"), code);
         ByteArrayOutputStream errors = new ByteArrayOutputStream();
         int status = ToolProvider.getSystemJavaCompiler()
                 .run(
