@@ -109,7 +109,10 @@ public interface Pool extends AutoCloseable {
     @Override
     void close();
 
-    /** A listener's place; closing it ends the calls. */
+    /**
+     * A listener's place. Closing it, from any thread, ends the calls apart from one that has begun. The listeners of one
+     * kind share a queue: what one throws is logged, and when they fall 10,000 calls behind they miss the oldest.
+     */
     interface Registration extends AutoCloseable {
         @Override
         void close();

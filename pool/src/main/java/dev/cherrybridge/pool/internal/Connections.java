@@ -14,7 +14,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
@@ -33,11 +32,11 @@ final class Connections {
 
     private final Environment environment;
     private final DeviceStore store;
-    private final SerialExecutor callbacks;
+
     private final SerialExecutor learning;
     private final Problems problems;
     private final Map<String, Connection> open = new ConcurrentHashMap<>();
-    private final List<Consumer<DeviceStatus>> listeners = new CopyOnWriteArrayList<>();
+    private final Listeners<Consumer<DeviceStatus>> listeners;
     private final AtomicLong linksBuilt = new AtomicLong();
 
     private List<Device> known = List.of();
@@ -46,7 +45,7 @@ final class Connections {
     Connections(Environment environment, DeviceStore store) {
         this.environment = environment;
         this.store = store;
-        this.callbacks = environment.threads().newBlockingQueue();
+        this.listeners = new Listeners<>(environment.threads().newBlockingQueue());
         this.learning = environment.threads().newBlockingQueue();
         this.problems = new Problems(environment.threads().scheduler());
     }
@@ -91,7 +90,7 @@ final class Connections {
         return obtain(device).connect(patience);
     }
 
-    List<Consumer<DeviceStatus>> listeners() {
+    Listeners<Consumer<DeviceStatus>> listeners() {
         return listeners;
     }
 
@@ -200,7 +199,7 @@ final class Connections {
                     && !problem.equals(SHUT_DOWN)) {
                 problems.add(id, "CONNECTION_OFFLINE", problem);
             }
-            listeners.forEach(listener -> callbacks.execute(() -> listener.accept(status)));
+            listeners.tell(listener -> listener.accept(status));
         }
 
         @Override

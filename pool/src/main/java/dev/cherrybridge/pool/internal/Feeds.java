@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -25,6 +26,8 @@ final class Feeds {
     private final Map<String, Feed> feeds = new LinkedHashMap<>(16, 0.75f, true);
     private int capacity = Limits.DEFAULTS.subscriptions();
     private @Nullable Link link;
+    // Until the evicted subscriptions have been told to close, the desktop would refuse one more.
+    private CompletableFuture<?> vacated = CompletableFuture.completedFuture(true);
 
     Feeds(SerialExecutor owner, long bufferBytes) {
         this.owner = owner;
@@ -39,7 +42,7 @@ final class Feeds {
             feed = new Feed(owner, sessionId, bufferBytes, () -> feeds.remove(sessionId));
             feeds.put(sessionId, feed);
             if (link != null) {
-                feed.connected(link);
+                openOnceVacated(feed, link);
             }
         }
         return feed;
@@ -73,6 +76,14 @@ final class Feeds {
         return all().stream().map(Feed::diagnostics).toList();
     }
 
+    private void openOnceVacated(Feed feed, Link current) {
+        vacated.thenRun(() -> {
+            if (current.equals(link) && feeds.containsValue(feed)) {
+                feed.connected(current);
+            }
+        });
+    }
+
     private Optional<Subscription> find(String subscriptionId) {
         return feeds.values().stream()
                 .map(Feed::subscription)
@@ -87,6 +98,10 @@ final class Feeds {
             Map.Entry<String, Feed> entry = oldestFirst.next();
             if (!entry.getValue().isFollowed()) {
                 LOG.warn("Session {} gives up its subscription to another", PeerText.brief(entry.getKey()));
+                Subscription evicted = entry.getValue().subscription();
+                if (evicted != null) {
+                    vacated = CompletableFuture.allOf(vacated, evicted.identified());
+                }
                 entry.getValue().suspend();
                 oldestFirst.remove();
             }

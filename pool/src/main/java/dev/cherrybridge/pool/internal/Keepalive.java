@@ -28,6 +28,7 @@ final class Keepalive {
 
     private CompletableFuture<?> lastPing = CompletableFuture.completedFuture(Empty.INSTANCE);
     private long clockOffset;
+    private long pingDue;
     private boolean stopped;
 
     Keepalive(SerialExecutor owner, Link link) {
@@ -46,7 +47,7 @@ final class Keepalive {
     }
 
     void start() {
-        ping.set(heartbeat, this::ping);
+        schedulePing();
         refresh.set(refreshAfter, this::refresh);
         watchSilence();
     }
@@ -63,20 +64,29 @@ final class Keepalive {
     /**
      * After a sleep the socket can look open while the desktop has long dropped it. A command sent into it would have
      * an unknown fate, so requests are held until a refresh, which also renews the lease, has been answered.
+     * A sleep shows as a jump between the clocks or, where the monotonic one runs on, as a timer that is overdue.
      */
     void checkIfSlept() {
         long offset = clockOffset();
-        if (Math.abs(offset - clockOffset) > CLOCK_JUMP_MILLIS && !check.isSet()) {
+        long jump =
+                Math.max(Math.abs(offset - clockOffset), owner.since(pingDue).toMillis());
+        if (jump > CLOCK_JUMP_MILLIS && !check.isSet()) {
             clockOffset = offset;
+            schedulePing();
             link.hold(true);
             check.set(CHECK_AFTER_SLEEP, () -> link.close("no answer after this machine slept"));
             refresh();
         }
     }
 
-    private void ping() {
+    private void schedulePing() {
+        pingDue = owner.clock().nanoTime() + heartbeat.toNanos();
         ping.set(heartbeat, this::ping);
+    }
+
+    private void ping() {
         checkIfSlept();
+        schedulePing();
         if (lastPing.isDone() && !check.isSet()) {
             lastPing = link.request(Lane.CONTROL, ConnectionMethods.PING, new ConnectionMethods.Ping("ping"));
         }

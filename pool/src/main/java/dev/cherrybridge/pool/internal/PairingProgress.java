@@ -6,11 +6,9 @@ import dev.cherrybridge.pool.PairingListener;
 import dev.cherrybridge.pool.PairingOutcome;
 import dev.cherrybridge.pool.PairingOutcome.Reason;
 import dev.cherrybridge.pool.PairingStage;
-import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
-import java.util.function.Consumer;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -23,9 +21,9 @@ final class PairingProgress implements Pairing {
     private final CompletableFuture<PairingOutcome> outcome = new CompletableFuture<>();
     private final CompletableFuture<Boolean> ended = new CompletableFuture<>();
     private final SerialExecutor callbacks;
-    private final List<PairingListener> listeners;
+    private final Listeners<PairingListener> listeners;
 
-    PairingProgress(SerialExecutor callbacks, List<PairingListener> listeners) {
+    PairingProgress(SerialExecutor callbacks, Listeners<PairingListener> listeners) {
         this.callbacks = callbacks;
         this.listeners = listeners;
     }
@@ -62,11 +60,11 @@ final class PairingProgress implements Pairing {
 
     void stage(PairingStage stage) {
         LOG.info("Pairing {}: {}", runId, stage);
-        tell(listener -> listener.onStage(runId, stage));
+        listeners.tell(listener -> listener.onStage(runId, stage));
     }
 
     void code(String digits) {
-        tell(listener -> listener.onVerificationCode(runId, digits));
+        listeners.tell(listener -> listener.onVerificationCode(runId, digits));
         callbacks.execute(() -> code.complete(Optional.of(digits)));
     }
 
@@ -75,15 +73,11 @@ final class PairingProgress implements Pairing {
                 "Pairing {}: {}",
                 runId,
                 verdict instanceof PairingOutcome.Failed failed ? failed.reason() : "APPROVED");
-        tell(listener -> listener.onOutcome(runId, verdict));
+        listeners.tell(listener -> listener.onOutcome(runId, verdict));
         callbacks.execute(() -> {
             outcome.complete(verdict);
             code.complete(Optional.empty());
         });
         ended.complete(true);
-    }
-
-    private void tell(Consumer<PairingListener> news) {
-        listeners.forEach(listener -> callbacks.execute(() -> news.accept(listener)));
     }
 }

@@ -11,11 +11,9 @@ import dev.cherrybridge.protocol.pairing.PairingPayload;
 import dev.cherrybridge.protocol.pairing.PairingPayloadException;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.UnaryOperator;
 
 /** Starts pairings, and remembers the latest so that a caller can come back for the verdict. Thread-safe. */
@@ -26,7 +24,7 @@ final class Pairings {
     private final Environment environment;
     private final Connections connections;
     private final SerialExecutor callbacks;
-    private final List<PairingListener> listeners = new CopyOnWriteArrayList<>();
+    private final Listeners<PairingListener> listeners;
     private final Map<String, PairingProgress> recent = new LinkedHashMap<>();
     private final Map<PairingProgress, PairingRun> running = new HashMap<>();
     private boolean closed;
@@ -35,9 +33,10 @@ final class Pairings {
         this.environment = environment;
         this.connections = connections;
         this.callbacks = environment.threads().newBlockingQueue();
+        this.listeners = new Listeners<>(callbacks);
     }
 
-    List<PairingListener> listeners() {
+    Listeners<PairingListener> listeners() {
         return listeners;
     }
 

@@ -36,17 +36,17 @@ public final class PoolThreads implements AutoCloseable {
         this.blocking = executor != null ? executor : fixed("callback", BLOCKING_THREADS);
     }
 
-    public Scheduler scheduler() {
+    Scheduler scheduler() {
         return scheduler;
     }
 
     /** A new owner for state whose tasks never block. */
-    public SerialExecutor newOwner() {
+    SerialExecutor newOwner() {
         return new SerialExecutor(connections, scheduler);
     }
 
     /** A new queue for files and user callbacks, which may block without holding up a connection. */
-    public SerialExecutor newBlockingQueue() {
+    SerialExecutor newBlockingQueue() {
         return new SerialExecutor(blocking, scheduler);
     }
 

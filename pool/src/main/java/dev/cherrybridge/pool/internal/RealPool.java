@@ -126,14 +126,12 @@ public final class RealPool implements Pool {
 
     @Override
     public Registration onStateChange(Consumer<DeviceStatus> listener) {
-        connections.listeners().add(listener);
-        return () -> connections.listeners().remove(listener);
+        return connections.listeners().add(listener);
     }
 
     @Override
     public Registration onPairing(PairingListener listener) {
-        pairings.listeners().add(listener);
-        return () -> pairings.listeners().remove(listener);
+        return pairings.listeners().add(listener);
     }
 
     @Override

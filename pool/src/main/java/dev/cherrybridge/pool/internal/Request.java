@@ -34,6 +34,9 @@ final class Request<R> {
     /** Whether it could not be sent at once. */
     boolean delayed;
 
+    /** Takes a result that came after the request had timed out or was cancelled. */
+    Consumer<R> onLateResult = unwanted -> {};
+
     private @Nullable Consumer<MetricsListener.Outcome> onEnd;
 
     Request(Lane lane, Method<?, R> method, ObjectNode params) {
@@ -52,7 +55,9 @@ final class Request<R> {
         try {
             R value = method.decodeResult(json);
             ended(MetricsListener.Outcome.ANSWERED);
-            result.complete(value);
+            if (!result.complete(value)) {
+                onLateResult.accept(value);
+            }
         } catch (WireFormatException e) {
             fail(new CallException.BadReply(
                     "The desktop's answer to " + methodName + " has the wrong shape: " + e.getMessage()));

@@ -17,7 +17,7 @@ import org.slf4j.LoggerFactory;
  * The one owner of some state: runs tasks one at a time, in order, on shared threads. Its queue is bounded by its
  * producers, which are blocked callers and a channel that stops reading while it is behind.
  */
-public final class SerialExecutor implements Executor {
+final class SerialExecutor implements Executor {
     private static final Logger LOG = LoggerFactory.getLogger(SerialExecutor.class);
     // A busy device gives the thread back this often, so that it cannot slow the others.
     private static final int TASKS_PER_TURN = 64;
@@ -27,7 +27,7 @@ public final class SerialExecutor implements Executor {
     private final Queue<Runnable> tasks = new ConcurrentLinkedQueue<>();
     private final AtomicBoolean draining = new AtomicBoolean();
 
-    public SerialExecutor(Executor threads, Scheduler scheduler) {
+    SerialExecutor(Executor threads, Scheduler scheduler) {
         this.threads = threads;
         this.scheduler = scheduler;
     }
@@ -39,7 +39,7 @@ public final class SerialExecutor implements Executor {
     }
 
     /** Computes a value from the owned state. */
-    public <T> CompletableFuture<T> supply(Supplier<T> query) {
+    <T> CompletableFuture<T> supply(Supplier<T> query) {
         return CompletableFuture.supplyAsync(query, this);
     }
 

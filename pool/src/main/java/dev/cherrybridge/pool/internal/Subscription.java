@@ -5,6 +5,7 @@ import dev.cherrybridge.protocol.agent.Content;
 import dev.cherrybridge.protocol.agent.HistoryMethods;
 import dev.cherrybridge.protocol.events.Applied;
 import dev.cherrybridge.protocol.events.Checkpoint;
+import dev.cherrybridge.protocol.events.Cursor;
 import dev.cherrybridge.protocol.events.EventBatch;
 import dev.cherrybridge.protocol.events.Projection;
 import dev.cherrybridge.protocol.events.StreamFaultException;
@@ -54,6 +55,7 @@ final class Subscription {
     private final Alarm ackRetry;
     private final Queue<Notification.Events> backlog = new ArrayDeque<>();
 
+    private CompletableFuture<Boolean> identified = CompletableFuture.completedFuture(true);
     private @Nullable Projection projection;
     private @Nullable String id;
     private boolean active;
@@ -73,15 +75,9 @@ final class Subscription {
 
     /** Continues {@code held} if the desktop can replay what follows it. */
     void open(@Nullable Projection held) {
-        link.request(
-                        Lane.SHARED,
-                        SubscriptionMethods.SUBSCRIBE,
-                        new SubscriptionMethods.Subscribe(sessionId, held == null ? null : held.cursor()))
-                .thenCompose(prepared -> {
-                    id = prepared.subscriptionId();
-                    if (over) {
-                        release();
-                    }
+        CompletableFuture<Subscribed> offer = subscribe(held == null ? null : held.cursor());
+        identified = offer.handle((prepared, error) -> true);
+        offer.thenCompose(prepared -> {
                     requireWanted();
                     return prepare(prepared, held);
                 })
@@ -103,6 +99,11 @@ final class Subscription {
                         drain();
                     }
                 });
+    }
+
+    /** Completes once the desktop has named it or failed to. Only from then on can {@link #close} free its place. */
+    CompletableFuture<Boolean> identified() {
+        return identified;
     }
 
     boolean hasId(String subscriptionId) {
@@ -165,6 +166,26 @@ final class Subscription {
         ackRetry.cancel();
         backlog.clear();
         release();
+    }
+
+    private CompletableFuture<Subscribed> subscribe(@Nullable Cursor from) {
+        Request<Subscribed> request = new Request<>(
+                Lane.SHARED,
+                SubscriptionMethods.SUBSCRIBE,
+                SubscriptionMethods.SUBSCRIBE.encodeParams(new SubscriptionMethods.Subscribe(sessionId, from)));
+        // Left open on the desktop, it would hold a place and refuse every later subscription to this session.
+        request.onLateResult = late -> {
+            id = late.subscriptionId();
+            release();
+        };
+        link.submit(request);
+        return request.result.thenApply(prepared -> {
+            id = prepared.subscriptionId();
+            if (over) {
+                release();
+            }
+            return prepared;
+        });
     }
 
     private CompletableFuture<Projection> prepare(Subscribed prepared, @Nullable Projection held) {

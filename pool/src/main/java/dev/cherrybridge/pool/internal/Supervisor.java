@@ -336,9 +336,9 @@ final class Supervisor {
 
         if (current != null) {
             meter.disconnected(owner.since(connectedAt));
+            current.hold(true);
             observer.onDisconnected();
             // Later, so that the retries of its requests find the state that follows this one.
-            current.hold(true);
             owner.execute(() -> current.close(why));
         }
     }

@@ -134,6 +134,34 @@ class KeepaliveTest extends PoolFixture {
     }
 
     @Test
+    void aSleepThatMovesBothClocksIsToldByTheTimersThatDidNotRun() {
+        connected();
+        desktop.link().vanish();
+        clock.sleepOnBothClocks(Duration.ofHours(8));
+
+        command();
+        clock.advance(2000);
+
+        assertThat(desktop.requests(COMMAND))
+                .extracting(StubDesktop.Received::channel)
+                .containsExactly(desktop.channels.get(1));
+    }
+
+    @Test
+    void aLinkThatSurvivedSuchASleepIsCheckedOnce() {
+        connected();
+        clock.sleepOnBothClocks(Duration.ofSeconds(30));
+
+        for (int i = 0; i < 10; i++) {
+            assertThat(read()).isCompleted();
+            clock.advance(6000);
+        }
+
+        assertThat(desktop.requests(REFRESH)).hasSize(1);
+        assertThat(desktop.channels).hasSize(1);
+    }
+
+    @Test
     void aSmallCorrectionOfTheWallClockIsNoSleep() {
         connected();
         clock.sleep(Duration.ofSeconds(4));

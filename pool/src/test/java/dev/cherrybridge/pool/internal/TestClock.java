@@ -14,6 +14,7 @@ final class TestClock implements Scheduler {
     private final Queue<Task> tasks =
             new PriorityQueue<>(Comparator.comparingLong(Task::due).thenComparingLong(Task::order));
     private long nanos;
+    private long timersBehind;
     private long scheduled;
     private Duration slept = Duration.ZERO;
 
@@ -29,7 +30,7 @@ final class TestClock implements Scheduler {
 
     @Override
     public Timer schedule(Duration delay, Runnable action) {
-        Task task = new Task(nanos + Math.max(0, delay.toNanos()), scheduled++, action);
+        Task task = new Task(nanos - timersBehind + Math.max(0, delay.toNanos()), scheduled++, action);
         tasks.add(task);
         return () -> tasks.remove(task);
     }
@@ -40,9 +41,9 @@ final class TestClock implements Scheduler {
 
     void advance(long millis) {
         long end = nanos + millis * 1_000_000;
-        while (!tasks.isEmpty() && tasks.element().due() <= end) {
+        while (!tasks.isEmpty() && tasks.element().due() + timersBehind <= end) {
             Task task = tasks.remove();
-            nanos = task.due();
+            nanos = task.due() + timersBehind;
             task.action().run();
         }
         nanos = end;
@@ -51,6 +52,12 @@ final class TestClock implements Scheduler {
     /** As a machine sleeps: the wall clock moves, and the monotonic one does not. */
     void sleep(Duration duration) {
         slept = slept.plus(duration);
+    }
+
+    /** As a machine sleeps whose monotonic clock runs on: both clocks move, and the timers stand still. */
+    void sleepOnBothClocks(Duration duration) {
+        nanos += duration.toNanos();
+        timersBehind += duration.toNanos();
     }
 
     int pendingTasks() {
