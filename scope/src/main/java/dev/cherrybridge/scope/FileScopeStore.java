@@ -91,7 +91,7 @@ final class FileScopeStore implements ScopeStore {
     private Stored parse(JsonNode document) throws IOException {
         JsonNode version = document.path("version");
         if (!version.isNumber()) {
-            throw file.damaged("needs \"version\": " + VERSION);
+            throw file.damaged("needs the number " + VERSION + " as \"version\"");
         }
         if (version.doubleValue() != VERSION) {
             return new Stored(

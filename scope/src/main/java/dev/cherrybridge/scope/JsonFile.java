@@ -49,6 +49,9 @@ final class JsonFile {
     /** The document, or empty if there is no file. Never cached: a time stamp can miss an edit made in place. */
     Optional<JsonNode> read() throws IOException {
         Optional<String> text = PrivateFiles.readText(path, MAX_BYTES);
+        if (text.filter(String::isBlank).isPresent()) {
+            throw damaged("is empty");
+        }
         try {
             return text.isEmpty() ? Optional.empty() : Optional.of(MAPPER.readTree(text.get()));
         } catch (JsonProcessingException e) {

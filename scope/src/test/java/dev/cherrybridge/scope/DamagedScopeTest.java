@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.stream.Stream;
 import net.jqwik.api.Arbitraries;
 import net.jqwik.api.Arbitrary;
+import net.jqwik.api.Example;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.Provide;
@@ -73,6 +74,14 @@ class DamagedScopeTest {
         byte[] whole = SELECTED.replace("selected", "global").getBytes(UTF_8);
 
         assertThat(admitted(Arrays.copyOf(whole, whole.length - lost))).isEmpty();
+    }
+
+    @Example
+    void anEmptyFileAndAQuotedVersionAreNamed() throws IOException {
+        Files.writeString(file, "\r\n");
+        assertThat(ScopeStore.file(file).load().explanation()).contains("is empty");
+        Files.writeString(file, document("\"1\"", "7", "\"global\"", "[]"));
+        assertThat(ScopeStore.file(file).load().explanation()).contains("needs the number 1 as \"version\"");
     }
 
     @Provide

@@ -109,6 +109,9 @@ final class YamlFile {
         String advice = "this is not valid YAML. Check quotes, colons and indentation (spaces, not tabs)";
         if (failure.getCause() instanceof MarkedYAMLException marked && marked.getProblemMark() != null) {
             int line = marked.getProblemMark().getLine() + 1;
+            if (text.lines().skip(line - 1).findFirst().orElse("").strip().startsWith("```")) {
+                return errorAt(line, "``` is Markdown, and not part of the settings. Remove those lines.");
+            }
             int start = marked.getContextMark() == null
                     ? line
                     : marked.getContextMark().getLine() + 1;

@@ -128,6 +128,8 @@ class ConfigTest {
                 arguments("port: 1\n\ntoken: secret\1\n", "line 3: there is a control character"),
                 arguments("mcp:\n  token: secret\n  token: secret\n", "line 3: the key token appears twice"),
                 arguments("a: &secret 1\nport: *secret\n", "line 2: aliases are not supported"),
+                arguments("```yaml\ntoken: secret\n```\n", "line 1: ``` is Markdown"),
+                arguments("token: secret\n```\n", "line 2: ``` is Markdown"),
                 arguments("port: 010\n", "line 1: YAML reads a number with a leading zero as octal"),
                 arguments("a: " + "[".repeat(100_000), "line 1: values are nested more than 16 deep"),
                 arguments("port: 1\n---\nport: 2\n", "second YAML document"),

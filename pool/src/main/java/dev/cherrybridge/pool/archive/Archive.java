@@ -31,8 +31,9 @@ final class Archive {
 
     static Archive of(JsonNode json) throws InvalidArchiveException {
         JsonNode version = json.path("schemaVersion");
-        if (!version.isInt() || version.asInt() < 1) {
-            throw new InvalidArchiveException("schemaVersion must be a whole number from 1 to " + VERSION);
+        if (!DeviceRecord.isWhole(version) || version.asInt() < 1) {
+            throw new InvalidArchiveException(
+                    "schemaVersion must be a whole number from 1 to " + VERSION + ", without quotes");
         }
         if (version.asInt() > VERSION) {
             throw new InvalidArchiveException("schemaVersion " + version.asInt() + " is newer than " + VERSION

@@ -8,6 +8,7 @@ import dev.cherrybridge.protocol.Endpoint;
 import dev.cherrybridge.protocol.PeerId;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
@@ -57,9 +58,15 @@ final class DeviceRecord {
         json.remove(List.of("accessToken", "tokenExpiresAt"));
     }
 
+    /** As in JavaScript, where the format comes from, 4.0 is 4. */
+    static boolean isWhole(JsonNode value) {
+        return value.canConvertToInt() && value.canConvertToExactIntegral();
+    }
+
     Device read() throws InvalidArchiveException {
         JsonNode declared = json.path("schemaVersion");
-        boolean sameVersion = declared.isMissingNode() ? version == 1 : declared.isInt() && declared.asInt() == version;
+        boolean sameVersion =
+                declared.isMissingNode() ? version == 1 : isWhole(declared) && declared.asInt() == version;
         if (!sameVersion) {
             throw invalid("schemaVersion", "must be " + version + ", like the file's");
         }
@@ -73,7 +80,7 @@ final class DeviceRecord {
         }
         int port = port(json.path("port"), "port");
         if (!json.path("enabled").isBoolean()) {
-            throw invalid("enabled", "must be true or false");
+            throw invalid("enabled", "must be true or false, without quotes");
         }
         return new Device(
                 deviceId,
@@ -109,7 +116,7 @@ final class DeviceRecord {
     }
 
     private boolean secure(JsonNode scheme) throws InvalidArchiveException {
-        return switch (scheme.asText()) {
+        return switch (scheme.asText().strip().toLowerCase(Locale.ROOT)) {
             case "ws" -> false;
             case "wss" -> true;
             default -> throw invalid("security.*", "must be ws or wss");
@@ -166,8 +173,8 @@ final class DeviceRecord {
     }
 
     private int port(JsonNode value, String field) throws InvalidArchiveException {
-        if (!value.isInt() || value.asInt() < 1 || value.asInt() > 65_535) {
-            throw invalid(field, "must be a whole number from 1 to 65535");
+        if (!isWhole(value) || value.asInt() < 1 || value.asInt() > 65_535) {
+            throw invalid(field, "must be a whole number from 1 to 65535, without quotes");
         }
         return value.asInt();
     }

@@ -118,6 +118,18 @@ class FileDeviceStoreTest {
         assertThat(store.load()).containsExactly(STUDIO);
     }
 
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            "wss"  | " WSS "
+            : 4,   | : 4.0,
+            23333  | 23333.0
+            """)
+    void readsAnotherSpellingOfTheSameValue(String usual, String other) throws IOException {
+        Files.writeString(file, plugin(4).replace(usual, other));
+        assertThat(file).content().contains(other);
+        assertThat(store.load()).containsExactly(STUDIO);
+    }
+
     @Test
     void aHostInUseLosesItsForgottenMark() throws IOException {
         Files.writeString(
@@ -129,7 +141,7 @@ class FileDeviceStoreTest {
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
             4, "devices"         | 5, "devices"                | schemaVersion 5 is newer
-            4, "devices"         | "4", "devices"              | schemaVersion must be
+            4, "devices"         | "4", "devices"              | from 1 to 4, without quotes
             4, "deviceId"        | 3, "deviceId"               | devices[0].schemaVersion
             "devices"            | "Devices"                   | devices must be a list
             "devices": [         | "devices": [7,              | devices[0] must be an object
@@ -137,6 +149,7 @@ class FileDeviceStoreTest {
             "displayName"        | "name"                      | devices[0].displayName
             ["::1",              | ["[::1]",                   | devices[0].hosts must hold bare
             ["::1",              | ["DESK.example",            | devices[0].hosts must not repeat
+            "port": 23333        | "port": 23333.5             | devices[0].port
             "port": 23333        | "port": 65536               | devices[0].port
             "desk.example": 443  | "desk.example": "443"       | devices[0].ports
             "desk.example": 443  | "other.example": 443        | devices[0].ports must have exactly one
