@@ -12,7 +12,7 @@ public enum DeviceState {
     OFFLINE,
     /** Switched off by the owner; there is no socket. */
     DISABLED,
-    /** Every address answers with an identity other than the pinned one. Only a new pairing helps. */
+    /** Every address answers with an identity other than the pinned one. Pair again, or correct its hosts. */
     IDENTITY_MISMATCH;
 
     /** The spelling in tool results and the HTTP API, such as {@code identity-mismatch}. */

@@ -7,6 +7,7 @@ import dev.cherrybridge.pool.internal.RealPool;
 import dev.cherrybridge.protocol.Dialer;
 import java.time.Duration;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.SplittableRandom;
@@ -47,7 +48,7 @@ public interface Pool extends AutoCloseable {
      */
     CompletableFuture<Void> connectAll(Duration patience);
 
-    /** As {@link #connectAll}, for these devices alone. */
+    /** As {@link #connectAll}, for these of the stored devices alone. */
     CompletableFuture<Void> connect(List<Device> devices, Duration patience);
 
     /**
@@ -131,8 +132,8 @@ public interface Pool extends AutoCloseable {
         private @Nullable MetricsListener metrics;
 
         private Builder(Supplier<Dialer> dialer, DeviceStore store) {
-            this.dialer = dialer;
-            this.store = store;
+            this.dialer = Objects.requireNonNull(dialer, "dialer");
+            this.store = Objects.requireNonNull(store, "store");
         }
 
         /** Requests a second to one device. Unset, it is 32, or 240 from 2.1.8 on; before 2.1.8 it is capped at 60. */

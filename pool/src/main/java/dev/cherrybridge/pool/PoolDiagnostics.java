@@ -14,6 +14,12 @@ import org.jspecify.annotations.Nullable;
  * @param recentErrors the last 20, newest first
  */
 public record PoolDiagnostics(List<Connection> connections, long connectionsBuilt, List<Problem> recentErrors) {
+    /** Copies the lists. */
+    public PoolDiagnostics {
+        connections = List.copyOf(connections);
+        recentErrors = List.copyOf(recentErrors);
+    }
+
     /**
      * One device's connection.
      *
@@ -21,7 +27,12 @@ public record PoolDiagnostics(List<Connection> connections, long connectionsBuil
      * @param hello what the desktop announced; null unless it is connected
      * @param sessions the sessions that it follows
      */
-    public record Connection(String deviceId, @Nullable Hello hello, List<Subscription> sessions) {}
+    public record Connection(String deviceId, @Nullable Hello hello, List<Subscription> sessions) {
+        /** Copies the list. */
+        public Connection {
+            sessions = List.copyOf(sessions);
+        }
+    }
 
     /**
      * One followed session.

@@ -4,7 +4,7 @@ import dev.cherrybridge.protocol.RecordChannel;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 
-/** Makes a {@link RecordChannel.Listener} of lambdas. */
+/** Makes a {@link RecordChannel.Listener} of lambdas, which run on the executor that it listens with. */
 public final class Listeners {
     private Listeners() {}
 

@@ -110,6 +110,20 @@ class ReconnectTest extends PoolFixture {
     }
 
     @Test
+    void afterAFailedWriteAReadIsReplayedAndACommandMayHaveRun() {
+        connected();
+        desktop.link().failWrites();
+        assertThat(read()).isCompleted();
+        desktop.link().failWrites();
+
+        assertThat(failure(command(), CallException.LinkLost.class).wasSent()).isTrue();
+        clock.advance(120_000);
+
+        assertThat(desktop.channels).hasSize(3);
+        assertThat(desktop.requests(COMMAND)).isEmpty();
+    }
+
+    @Test
     void aCommandIsNeverSentAgain() {
         connected();
         desktop.on(COMMAND, request -> request.channel().drop());

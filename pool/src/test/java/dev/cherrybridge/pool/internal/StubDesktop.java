@@ -151,6 +151,7 @@ final class StubDesktop {
         private Listener listener;
         private boolean open = true;
         private boolean halfOpen;
+        private boolean writesFail;
 
         @Override
         public PeerId peer() {
@@ -165,6 +166,9 @@ final class StubDesktop {
 
         @Override
         public CompletableFuture<Void> send(byte[] record) {
+            if (writesFail) {
+                return CompletableFuture.failedFuture(new IllegalStateException("broken pipe"));
+            }
             if (open && !halfOpen) {
                 Received request = new Received(this, clock.millis(), Json.read(record));
                 received.add(request);
@@ -192,6 +196,10 @@ final class StubDesktop {
         /** From now on it looks open, and whatever is sent is lost. */
         void vanish() {
             halfOpen = true;
+        }
+
+        void failWrites() {
+            writesFail = true;
         }
 
         boolean isOpen() {

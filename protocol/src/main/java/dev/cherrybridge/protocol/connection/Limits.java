@@ -45,34 +45,9 @@ public final class Limits {
         return count("subscriptions", 8);
     }
 
-    /** The size of one batch of events. */
-    public int eventBatchBytes() {
-        return count("eventBatchBytes", 16_384);
-    }
-
     /** The unacknowledged event bytes at which a subscription falls silent. */
     public int unackedBytes() {
         return count("unackedBytes", 262_144);
-    }
-
-    /** The time from subscribe to activate. */
-    public Duration checkpoint() {
-        return Duration.ofMillis(value("checkpointMs", 300_000));
-    }
-
-    /** How long events stay available for a replay. */
-    public Duration replay() {
-        return Duration.ofMillis(value("replayMs", 300_000));
-    }
-
-    /** How long a connection may stay silent. */
-    public Duration idle() {
-        return Duration.ofMillis(value("idleMs", 60_000));
-    }
-
-    /** The life of an invitation, from when its QR code appeared. */
-    public Duration invitation() {
-        return Duration.ofMillis(value("invitationMs", 120_000));
     }
 
     /** How long a connection stays authenticated without a refresh. */

@@ -31,7 +31,7 @@ public final class Fields {
     }
 
     /** A decimal that may be absent. */
-    public static @Nullable Decimal optionalDecimal(JsonNode object, String key) {
+    static @Nullable Decimal optionalDecimal(JsonNode object, String key) {
         return object.has(key) ? decimal(object, key) : null;
     }
 

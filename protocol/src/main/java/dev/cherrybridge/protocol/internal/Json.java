@@ -118,27 +118,18 @@ public final class Json {
 
     /** Compact UTF-8, with keys in the tree's order. */
     public static byte[] write(JsonNode value) {
-        return write(value, false);
-    }
-
-    /** Compact text, with keys in the tree's order. */
-    public static String writeString(JsonNode value) {
-        return new String(write(value, false), UTF_8);
-    }
-
-    /** Indented text, for people. */
-    public static String writePretty(JsonNode value) {
-        return new String(write(value, true), UTF_8);
-    }
-
-    private static byte[] write(JsonNode value, boolean pretty) {
         ByteArrayOutputStream bytes = new ByteArrayOutputStream(256);
         try (JsonGenerator generator = FACTORY.createGenerator(bytes)) {
-            writeValue(pretty ? generator.useDefaultPrettyPrinter() : generator, value);
+            writeValue(generator, value);
         } catch (IOException e) {
             throw new WireFormatException("The value nests too deeply to be written as JSON");
         }
         return bytes.toByteArray();
+    }
+
+    /** Compact text, with keys in the tree's order. */
+    public static String writeString(JsonNode value) {
+        return new String(write(value), UTF_8);
     }
 
     private static void writeValue(JsonGenerator generator, JsonNode value) throws IOException {

@@ -32,7 +32,7 @@ public final class ObjectShape extends Shape {
     }
 
     /** Adds the rule that exactly one of two optional fields is there. */
-    public Shape exactlyOneOf(String first, String second) {
+    Shape exactlyOneOf(String first, String second) {
         return where(
                 "must have exactly one of " + first + " and " + second, value -> value.has(first) != value.has(second));
     }

@@ -198,12 +198,12 @@ public final class Shapes {
     }
 
     /** An object whose shape depends on the field {@code tag}. */
-    public static UnionShape union(String tag) {
+    static UnionShape union(String tag) {
         return new UnionShape(tag, Map.of(), open());
     }
 
     /** An array of objects, no two of which agree in a field. */
-    public static Shape distinctBy(String key, Shape array) {
+    static Shape distinctBy(String key, Shape array) {
         return array.where("must not repeat a value of " + key, elements -> {
             Set<JsonNode> seen = new HashSet<>();
             for (JsonNode element : elements) {

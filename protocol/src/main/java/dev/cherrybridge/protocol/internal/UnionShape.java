@@ -5,7 +5,7 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 
 /** An object whose shape depends on one string field, its tag. Each method gives a new shape. */
-public final class UnionShape extends Shape {
+final class UnionShape extends Shape {
     private final String tag;
     private final Map<String, Shape> cases;
     private final ObjectShape otherwise;
@@ -17,14 +17,14 @@ public final class UnionShape extends Shape {
     }
 
     /** Adds the shape for a value of the tag. The shape need not declare the tag. */
-    public UnionShape when(String value, ObjectShape shape) {
+    UnionShape when(String value, ObjectShape shape) {
         Map<String, Shape> extended = new LinkedHashMap<>(cases);
         extended.put(value, shape.with(tag, Shapes.ANY));
         return new UnionShape(tag, extended, otherwise);
     }
 
     /** Says what must hold when the tag is unknown: the fields that a decoder reads in every case. */
-    public UnionShape otherwise(ObjectShape common) {
+    UnionShape otherwise(ObjectShape common) {
         return new UnionShape(tag, cases, common);
     }
 

@@ -9,10 +9,12 @@ import dev.cherrybridge.transport.testing.NettyLeakCheck;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
 
+@Tag("interop")
 @ExtendWith(NettyLeakCheck.class)
 class SharedProfileTest {
     @TempDir
