@@ -135,6 +135,26 @@ class MeshCommandTest {
     }
 
     @Test
+    void anyLocalAgentWithAKeyCanSend() throws Exception {
+        cli.config("mesh: {agents: {bob: {}, keyless: {}}}");
+        cli.run("mesh", "init", "carol");
+        write(identity("silent"), "role: reader\n");
+        try (MeshDatabase database = new MeshDatabase(cli.profile().resolve("mesh/mailbox.db"));
+                Mesh listening = listen(LocalAgent.builder("bob", database.mailbox("bob")))) {
+            String from = "{\"agent\":\"bob\",\"message\":\"hello\",\"from\":\"%s\"}";
+            assertThat(cli.run("call", "mesh_send", from.formatted("keyless")).out())
+                    .contains("not-configured");
+            assertThat(cli.run("call", "mesh_send", from.formatted("carol")).out())
+                    .contains("delivered");
+        }
+        assertThat(cli.run("mesh", "inbox").out()).startsWith("from carol ").containsOnlyOnce("hello");
+        assertThat(cli.run("call", "mesh_list").out()).contains("silent");
+        assertThat(cli.run("call", "mesh_list", "{\"reachableOnly\":true}").out())
+                .contains("carol")
+                .doesNotContain("silent");
+    }
+
+    @Test
     void doctorExplainsTheFilesAndSettings() throws IOException {
         cli.config("mesh: {port: 0}").run("mesh", "init", "bob");
         Result sound = cli.run("mesh", "doctor");
@@ -276,7 +296,7 @@ class MeshCommandTest {
         Files.writeString(file, text);
     }
 
-    private static final class IdleAgent implements AgentInbox {
+    static final class IdleAgent implements AgentInbox {
         @Override
         public void attach(AgentLink link) {}
 
