@@ -19,12 +19,14 @@ import static dev.cherrybridge.protocol.internal.Shapes.open;
 import static dev.cherrybridge.protocol.internal.Shapes.text;
 import static dev.cherrybridge.protocol.internal.Shapes.union;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.cherrybridge.protocol.SchemaVersion;
 import dev.cherrybridge.protocol.agent.Card;
 import dev.cherrybridge.protocol.agent.HistoryMethods;
 import dev.cherrybridge.protocol.agent.Message;
 import dev.cherrybridge.protocol.agent.Paging;
 import dev.cherrybridge.protocol.agent.Session;
+import java.util.Base64;
 import java.util.List;
 
 /** The schemas of the resources that the {@code agent.*} methods and events share. */
@@ -140,7 +142,7 @@ public final class AgentShapes {
     public static final Shape SLICE = open().with("contentId", ID)
             .with("revision", DECIMAL)
             .with("offset", DECIMAL)
-            .with("dataBase64", text(32_768))
+            .with("dataBase64", text(32_768).whereDecoded("must be standard Base64", AgentShapes::isBase64))
             .with("nextOffset", DECIMAL)
             .with("eof", BOOLEAN)
             .with("sha256", SHA256)
@@ -208,5 +210,14 @@ public final class AgentShapes {
             usage = usage.optional(key, number());
         }
         return usage;
+    }
+
+    private static boolean isBase64(JsonNode text) {
+        try {
+            byte[] unused = Base64.getDecoder().decode(text.textValue());
+            return true;
+        } catch (IllegalArgumentException e) {
+            return false;
+        }
     }
 }

@@ -32,6 +32,10 @@ final class Check {
         return version;
     }
 
+    boolean isAudit() {
+        return !throwing;
+    }
+
     boolean wants(Verdict.Kind kind) {
         return kind.compareTo(least) >= 0;
     }

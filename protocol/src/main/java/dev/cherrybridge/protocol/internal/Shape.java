@@ -45,6 +45,18 @@ public abstract class Shape {
         };
     }
 
+    /** As {@link #where}, for a costly rule that the decoder enforces as it goes: only an audit applies it here. */
+    final Shape whereDecoded(String problem, Predicate<JsonNode> rule) {
+        Shape base = this;
+        Shape audited = where(problem, rule);
+        return new Shape() {
+            @Override
+            void check(JsonNode value, Check check) {
+                (check.isAudit() ? audited : base).check(value, check);
+            }
+        };
+    }
+
     /** This shape, replaced by {@code newer} from a release on. */
     public final Shape from(SchemaVersion since, Shape newer) {
         Shape older = this;

@@ -151,6 +151,21 @@ class SchemasTest {
     }
 
     @Test
+    void anAuditNamesTheSliceDataThatTheDecoderRefuses() {
+        for (String data : List.of("\u020eix", "5q-x", "5", "5q=x")) {
+            JsonNode slice = Vectors.json("{'contentId':'c','revision':'7','offset':'0','dataBase64':'" + data
+                    + "','nextOffset':'3','eof':false,'sha256':'" + "ab".repeat(32) + "'}");
+            assertThat(HistoryMethods.CONTENT
+                            .checkResult(slice, SchemaVersion.latest())
+                            .findings())
+                    .map(Object::toString)
+                    .containsExactly("result.dataBase64 must be standard Base64");
+            assertThatThrownBy(() -> HistoryMethods.CONTENT.decodeResult(slice))
+                    .hasMessage("result.dataBase64 must be standard Base64");
+        }
+    }
+
+    @Test
     void listsEveryDriftByPath() {
         JsonNode page = Vectors.json(
                 "{'items':[{'messageId':'m','revision':7,'role':'tool','status':'success','partIds':[],'pinned':1,'a b':2}]}");
