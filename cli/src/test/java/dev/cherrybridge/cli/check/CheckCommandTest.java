@@ -51,6 +51,18 @@ class CheckCommandTest {
     }
 
     @Test
+    void aDriftedHelloFailsByNameToo() {
+        desktop.faults().always("connection.hello").rewrite((params, result) -> result.put("protocolVersion", "one"));
+
+        TestCli.Result check = cli.run("check");
+
+        assertThat(check.status()).isEqualTo(1);
+        assertThat(check.out() + check.err())
+                .contains("connection.hello", "protocolVersion")
+                .doesNotContain("127.0.0.1");
+    }
+
+    @Test
     void aDriftedSchemaFailsByMethodAndPath() {
         desktop.faults()
                 .always("agent.parts.list")
