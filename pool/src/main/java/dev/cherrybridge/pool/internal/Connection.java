@@ -89,7 +89,8 @@ public final class Connection {
 
     /** Completes with true after {@code delay}, or with false as soon as the connection is closed. */
     public CompletableFuture<Boolean> pause(Duration delay) {
-        return onOwner(() -> supervisor.pause(delay));
+        long askedAt = clock().nanoTime();
+        return onOwner(() -> supervisor.pause(delay.minus(owner.since(askedAt))));
     }
 
     /** Subscribes to a session, if a subscription is free, and keeps it from eviction until the result is closed. */

@@ -105,7 +105,9 @@ final class Supervisor {
 
     /** Completes after {@code delay}, or at once when the connection closes. */
     CompletableFuture<Boolean> pause(Duration delay) {
-        return closed ? CompletableFuture.completedFuture(false) : pauses.add(delay, over -> over.complete(true));
+        return closed || delay.compareTo(Duration.ZERO) <= 0
+                ? CompletableFuture.completedFuture(!closed)
+                : pauses.add(delay, over -> over.complete(true));
     }
 
     /** Dials for a caller, without waiting out the backoff. */

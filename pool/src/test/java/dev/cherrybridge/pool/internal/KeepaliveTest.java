@@ -12,6 +12,7 @@ import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class KeepaliveTest extends PoolFixture {
     private static final String PING = "connection.ping";
@@ -106,11 +107,16 @@ class KeepaliveTest extends PoolFixture {
         assertThat(desktop.channels).hasSize(1);
     }
 
-    @Test
-    void aCommandIsNotSentIntoALinkThatDiedDuringASleep() {
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aCommandIsNotSentIntoALinkThatDiedDuringASleep(boolean monotonicClockRunsOn) {
         connected();
         desktop.link().vanish();
-        clock.sleep(Duration.ofHours(8));
+        if (monotonicClockRunsOn) {
+            clock.sleepOnBothClocks(Duration.ofHours(8));
+        } else {
+            clock.sleep(Duration.ofHours(8));
+        }
 
         command();
         clock.advance(2000);
@@ -134,21 +140,7 @@ class KeepaliveTest extends PoolFixture {
     }
 
     @Test
-    void aSleepThatMovesBothClocksIsToldByTheTimersThatDidNotRun() {
-        connected();
-        desktop.link().vanish();
-        clock.sleepOnBothClocks(Duration.ofHours(8));
-
-        command();
-        clock.advance(2000);
-
-        assertThat(desktop.requests(COMMAND))
-                .extracting(StubDesktop.Received::channel)
-                .containsExactly(desktop.channels.get(1));
-    }
-
-    @Test
-    void aLinkThatSurvivedSuchASleepIsCheckedOnce() {
+    void aLinkThatSurvivedASleepOnBothClocksIsCheckedOnce() {
         connected();
         clock.sleepOnBothClocks(Duration.ofSeconds(30));
 

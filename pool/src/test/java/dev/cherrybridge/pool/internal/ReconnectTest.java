@@ -6,8 +6,10 @@ import dev.cherrybridge.pool.DeviceEdit;
 import dev.cherrybridge.pool.DeviceState;
 import dev.cherrybridge.protocol.rpc.RpcFailure;
 import java.time.Duration;
+import java.util.ArrayDeque;
 import java.util.List;
 import java.util.OptionalInt;
+import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -203,6 +205,25 @@ class ReconnectTest extends PoolFixture {
 
         pool().edit(StubDesktop.DEVICE_ID, new DeviceEdit(null, true, null, null));
         assertThat(states).endsWith(DeviceState.DISABLED, DeviceState.CONNECTING, DeviceState.CONNECTED);
+    }
+
+    @Test
+    void aPauseCountsFromItsCallHoweverBusyTheThreadsAre() {
+        connected();
+        Queue<Runnable> turns = new ArrayDeque<>();
+        threads = turns::add;
+        CompletableFuture<Boolean> brief = connection().pause(Duration.ofMillis(100));
+        CompletableFuture<Boolean> longer = connection().pause(Duration.ofMillis(500));
+        clock.advance(300);
+
+        threads = Runnable::run;
+        turns.forEach(Runnable::run);
+
+        assertThat(brief).isCompletedWithValue(true);
+        clock.advance(199);
+        assertThat(longer).isNotDone();
+        clock.advance(1);
+        assertThat(longer).isCompletedWithValue(true);
     }
 
     @Test
