@@ -43,7 +43,11 @@ final class SendOptions {
             description = "Upload a file with the message. Up to 8 times, 1 GiB each.")
     List<String> files = new ArrayList<>();
 
+    /** Also refuses wrong usage, which must happen before anything is made on the desktop. */
     String textOf(List<String> words, Terminal terminal) throws IOException {
+        if (timeoutSeconds != null && timeoutSeconds < 1) {
+            throw CliException.usage("--timeout must be a positive number of seconds.");
+        }
         if (words.isEmpty() && files.isEmpty()) {
             throw CliException.usage("There is nothing to send. Give TEXT, or --attach FILE.");
         }
@@ -61,9 +65,6 @@ final class SendOptions {
     /** Returns the exit status. */
     int send(Invocation invocation, CherryBridge bridge, Desktop desktop, String sessionId, String text)
             throws IOException, InterruptedException {
-        if (timeoutSeconds != null && timeoutSeconds < 1) {
-            throw CliException.usage("--timeout must be a positive number of seconds.");
-        }
         Duration timeout = Duration.ofSeconds(Objects.requireNonNullElse(timeoutSeconds, Integer.MAX_VALUE));
         String id = commandId != null ? commandId : UUID.randomUUID().toString();
         try (WayBack wayBack = new WayBack(invocation, desktop, sessionId, id, paths(invocation));

@@ -84,6 +84,7 @@ class AttachTest {
         assertThat(missing.status()).isEqualTo(1);
         assertThat(missing.err()).contains("does not exist").doesNotContain("\u001b");
         assertThat(cli.run("ask").status()).isEqualTo(2);
+        assertThat(cli.run("ask", "--timeout", "0", "Look").status()).isEqualTo(2);
         assertThat(cli.run("send", "s-1").status()).isEqualTo(2);
         assertThat(desktop.contents().sessionIds()).containsExactly("s-1");
     }

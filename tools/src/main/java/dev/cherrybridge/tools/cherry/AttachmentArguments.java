@@ -15,6 +15,7 @@ import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Function;
 
 /** The {@code attachments} of a call and of its result. */
 final class AttachmentArguments {
@@ -45,10 +46,14 @@ final class AttachmentArguments {
             throw new CherryException(
                     ErrorCode.ATTACHMENTS_INVALID, "attachments must be an array, such as [{\"path\": \"notes.md\"}].");
         }
+        if (entries.isEmpty()) {
+            return List.of();
+        }
+        Function<Path, Attachment> resolver = files.forCall(context);
         List<Attachment> attachments = new ArrayList<>();
         for (JsonNode json : entries) {
             Arguments entry = entry(json, attachments.size());
-            attachments.add(files.attachment(context, path(entry, attachments.size()))
+            attachments.add(resolver.apply(path(entry, attachments.size()))
                     .withFilename(entry.find(FILENAME).orElse(null))
                     .withMediaType(entry.find(MEDIA_TYPE).orElse(null)));
         }

@@ -35,19 +35,21 @@ public final class FileAccess {
         this.protectedDirectories = List.copyOf(protectedDirectories);
     }
 
-    /** The file at a path that the caller gave, which is judged by its real path when it is opened. */
-    Attachment attachment(ToolContext context, Path given) {
+    /** Turns the paths of one call into files, each judged by its real path when it is opened. */
+    Function<Path, Attachment> forCall(ToolContext context) {
         Caller caller = context.caller();
         boolean owner = caller instanceof Caller.Owner;
         Optional<Path> workspace = owner ? Optional.empty() : workspaces.apply(caller);
         Path directory = caller instanceof Caller.InDirectory placed
                 ? placed.directory()
                 : owner ? workingDirectory : workspace.orElseThrow(FileAccess::nowhere);
-        Path file = directory.resolve(given);
-        Attachment attachment = Attachment.of(file);
-        return context.mayAttachAnyFile()
-                ? attachment
-                : attachment.withGuard(real -> admit(file, real, workspace.orElse(directory)));
+        return given -> {
+            Path file = directory.resolve(given);
+            Attachment attachment = Attachment.of(file);
+            return context.mayAttachAnyFile()
+                    ? attachment
+                    : attachment.withGuard(real -> admit(file, real, workspace.orElse(directory)));
+        };
     }
 
     private void admit(Path file, Path real, Path root) {
