@@ -1,6 +1,8 @@
 package dev.cherrybridge.bridge;
 
+import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.StreamReadFeature;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
@@ -19,7 +21,13 @@ import org.jspecify.annotations.Nullable;
  * Thread-safe, and holds no resource.
  */
 public final class ScopedTools {
-    private static final JsonMapper JSON = JsonMapper.builder()
+    private static final int MAX_LENGTH = 1 << 20;
+    private static final int MAX_DEPTH = 64;
+    private static final JsonMapper JSON = JsonMapper.builder(JsonFactory.builder()
+                    .streamReadConstraints(StreamReadConstraints.builder()
+                            .maxNestingDepth(MAX_DEPTH)
+                            .build())
+                    .build())
             .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
             .enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
             .build();
@@ -49,15 +57,21 @@ public final class ScopedTools {
      * @throws InterruptedException if this thread is interrupted; a run that was started on a desktop goes on
      */
     public ToolResult call(String name, @Nullable String arguments) throws InterruptedException {
+        if (arguments != null && arguments.length() > MAX_LENGTH) {
+            return invalid("The arguments have over " + MAX_LENGTH + " characters. Send less at a time.");
+        }
         JsonNode parsed;
         try {
             parsed = arguments == null || arguments.isBlank() ? JSON.createObjectNode() : JSON.readTree(arguments);
         } catch (JsonProcessingException e) {
             // The parser's own message would quote the arguments.
-            return ToolResult.of(new CherryException(
-                    ErrorCode.INVALID_ARGUMENT,
-                    "The arguments are not valid JSON, or repeat a key. Pass one JSON object."));
+            return invalid("The arguments are not valid JSON, repeat a key, or are nested over " + MAX_DEPTH
+                    + " deep. Pass one JSON object.");
         }
         return toolbox.call(name, parsed, context);
+    }
+
+    private static ToolResult invalid(String problem) {
+        return ToolResult.of(new CherryException(ErrorCode.INVALID_ARGUMENT, problem));
     }
 }

@@ -189,6 +189,17 @@ class ToolAdaptersTest {
         assertThat(noted).isEmpty();
     }
 
+    @Test
+    void hugeOrDeepArgumentsRunNothing() throws InterruptedException {
+        assertThat(shop.call("note", "{\"word\": \"" + "x".repeat(2 << 20) + "\"}")
+                        .text())
+                .contains("invalid-argument", "1048576 characters");
+        assertThat(shop.call("note", "{\"word\": " + "[".repeat(100) + "]".repeat(100) + "}")
+                        .text())
+                .contains("invalid-argument", "64 deep");
+        assertThat(noted).isEmpty();
+    }
+
     private void untickShop() {
         scope.edit(current -> current.withTick("shop", false));
     }

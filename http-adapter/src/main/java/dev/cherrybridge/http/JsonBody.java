@@ -18,9 +18,12 @@ final class JsonBody {
     static final int MAX_BYTES = 1024 * 1024;
 
     private static final int MAX_DEPTH = 16;
+    // As a tree, a body of empty objects takes thirty times its size.
+    private static final int MAX_TOKENS = 50_000;
     private static final JsonMapper MAPPER = JsonMapper.builder(JsonFactory.builder()
                     .streamReadConstraints(StreamReadConstraints.builder()
                             .maxNestingDepth(MAX_DEPTH)
+                            .maxTokenCount(MAX_TOKENS)
                             .build())
                     .build())
             .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
@@ -39,8 +42,8 @@ final class JsonBody {
             document = MAPPER.readTree(bytes);
         } catch (IOException e) {
             // The parser's message quotes the body, which may hold an invitation's secret.
-            throw Refusal.invalidRequest(
-                    "The body must be JSON with no repeated key, at most " + MAX_DEPTH + " levels deep.");
+            throw Refusal.invalidRequest("The body must be JSON with no repeated key, at most " + MAX_TOKENS
+                    + " tokens and " + MAX_DEPTH + " levels deep.");
         }
         if (!document.isObject()) {
             throw Refusal.invalidRequest("The body must be a JSON object.");

@@ -43,9 +43,14 @@ final class NettyConnection extends SimpleChannelInboundHandler<HttpObject> {
     private static final Response BUSY =
             Response.error(503, "unavailable", "Too many requests are waiting.").withHeader("Retry-After", "1");
 
+    private static final Response NO_ROOM = Response.error(
+                    503, "unavailable", "Too many request bodies are held. Try again in a moment.")
+            .withHeader("Retry-After", "1");
+
     private final SocketChannel channel;
     private final Handler handler;
     private final ThreadPoolExecutor workers;
+    private final BodyBudget bodies;
     private final Duration timeout;
 
     private @Nullable Call call;
@@ -54,10 +59,12 @@ final class NettyConnection extends SimpleChannelInboundHandler<HttpObject> {
     private boolean discarding;
     private long discardedBytes;
 
-    NettyConnection(SocketChannel channel, Handler handler, ThreadPoolExecutor workers, Duration timeout) {
+    NettyConnection(
+            SocketChannel channel, Handler handler, ThreadPoolExecutor workers, BodyBudget bodies, Duration timeout) {
         this.channel = channel;
         this.handler = handler;
         this.workers = workers;
+        this.bodies = bodies;
         this.timeout = timeout;
     }
 
@@ -120,7 +127,11 @@ final class NettyConnection extends SimpleChannelInboundHandler<HttpObject> {
         Call ended = call;
         call = null;
         if (ended != null) {
-            workers.execute(() -> ended.finish(delivered));
+            workers.execute(() -> {
+                // Only now, since its body may have been waiting in the workers' queue.
+                ended.share.release();
+                ended.finish(delivered);
+            });
         }
     }
 
@@ -170,6 +181,7 @@ final class NettyConnection extends SimpleChannelInboundHandler<HttpObject> {
 
     private final class Call extends Exchange {
         private final HttpRequest head;
+        private final BodyBudget.Share share = bodies.open();
         private ByteArrayOutputStream body = new ByteArrayOutputStream();
         private boolean bodyComplete;
         private @Nullable AfterBody wanted;
@@ -200,7 +212,9 @@ final class NettyConnection extends SimpleChannelInboundHandler<HttpObject> {
                 return;
             }
             bodyComplete = part instanceof LastHttpContent;
-            if (!answered) {
+            if (!answered && !share.take(part.content().readableBytes())) {
+                answer(NO_ROOM);
+            } else if (!answered) {
                 body.writeBytes(ByteBufUtil.getBytes(part.content()));
                 // Until the handler asks for the body, only what has come with the head is held.
                 channel.config().setAutoRead(bodyComplete || wanted != null);
@@ -254,6 +268,10 @@ final class NettyConnection extends SimpleChannelInboundHandler<HttpObject> {
                 return;
             }
             answered = true;
+            if (body.size() > 0 || !bodyComplete) {
+                body = new ByteArrayOutputStream(0);
+                share.release();
+            }
             lastRequest |= !bodyComplete;
             HttpResponseStatus status = HttpResponseStatus.valueOf(response.status());
             EventStream events = response.stream();

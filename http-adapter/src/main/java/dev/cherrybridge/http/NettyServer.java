@@ -37,6 +37,7 @@ public final class NettyServer implements AutoCloseable {
 
     private final EventLoopGroup loop;
     private final ThreadPoolExecutor workers;
+    private final BodyBudget bodies = new BodyBudget();
     private final ChannelGroup connections;
     private final Channel listener;
     private final InetSocketAddress address;
@@ -116,7 +117,7 @@ public final class NettyServer implements AutoCloseable {
                 connections.add(channel);
                 channel.pipeline()
                         .addLast(new HttpServerCodec(MAX_REQUEST_LINE, MAX_HEADER_BYTES, CHUNK_BYTES))
-                        .addLast(new NettyConnection(channel, handler, workers, timeout));
+                        .addLast(new NettyConnection(channel, handler, workers, bodies, timeout));
             }
         };
     }

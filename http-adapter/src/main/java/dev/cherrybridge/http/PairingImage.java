@@ -3,14 +3,18 @@ package dev.cherrybridge.http;
 import com.google.zxing.BinaryBitmap;
 import com.google.zxing.DecodeHintType;
 import com.google.zxing.LuminanceSource;
-import com.google.zxing.NotFoundException;
+import com.google.zxing.ReaderException;
 import com.google.zxing.Result;
+import com.google.zxing.ResultPointCallback;
 import com.google.zxing.common.HybridBinarizer;
 import com.google.zxing.multi.qrcode.QRCodeMultiReader;
+import com.google.zxing.qrcode.QRCodeReader;
+import com.google.zxing.qrcode.detector.FinderPattern;
 import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 
 /** Reads a desktop's pairing QR code from a screenshot, so that pairing needs no phone. Thread-safe; calls block. */
@@ -20,8 +24,9 @@ public final class PairingImage {
 
     private static final byte[] PNG = HexFormat.of().parseHex("89504e470d0a1a0a");
     private static final byte[] JPEG = HexFormat.of().parseHex("ffd8ff");
-    private static final Map<DecodeHintType, Object> HINTS =
-            Map.of(DecodeHintType.TRY_HARDER, true, DecodeHintType.CHARACTER_SET, "UTF-8");
+    // The detector weighs every three marks that look like a code's corner, so its time grows with their cube.
+    private static final int CORNERS_FOR_EVERY_CODE = 64;
+    private static final int CORNERS_FOR_THE_BEST_CODE = 512;
     // The detector wants a few whole pixels to each module: shrinking evens out noise, and enlarging helps a small
     // code.
     private static final List<Double> SCALES = List.of(1.0, 0.5, 2.0, 1.5, 3.0, 0.25);
@@ -63,12 +68,40 @@ public final class PairingImage {
     }
 
     private static Stream<String> scan(LuminanceSource image) {
+        BinaryBitmap bitmap = new BinaryBitmap(new HybridBinarizer(image));
         try {
-            return Stream.of(
-                            new QRCodeMultiReader().decodeMultiple(new BinaryBitmap(new HybridBinarizer(image)), HINTS))
-                    .map(Result::getText);
-        } catch (NotFoundException none) {
+            try {
+                return Stream.of(new QRCodeMultiReader().decodeMultiple(bitmap, hints(CORNERS_FOR_EVERY_CODE)))
+                        .map(Result::getText);
+            } catch (TooManyCorners crowded) {
+                return Stream.of(new QRCodeReader()
+                        .decode(bitmap, hints(CORNERS_FOR_THE_BEST_CODE))
+                        .getText());
+            }
+        } catch (ReaderException | TooManyCorners none) {
             return Stream.empty();
+        }
+    }
+
+    private static Map<DecodeHintType, Object> hints(int maxCorners) {
+        AtomicInteger corners = new AtomicInteger();
+        ResultPointCallback counter = point -> {
+            if (point instanceof FinderPattern && corners.incrementAndGet() > maxCorners) {
+                throw new TooManyCorners();
+            }
+        };
+        return Map.of(
+                DecodeHintType.TRY_HARDER,
+                true,
+                DecodeHintType.CHARACTER_SET,
+                "UTF-8",
+                DecodeHintType.NEED_RESULT_POINT_CALLBACK,
+                counter);
+    }
+
+    private static final class TooManyCorners extends RuntimeException {
+        TooManyCorners() {
+            super(null, null, false, false);
         }
     }
 

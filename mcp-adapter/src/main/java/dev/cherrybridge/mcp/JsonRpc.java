@@ -23,10 +23,13 @@ import java.util.Optional;
 /** Between bytes and the SDK's messages, whose params stay trees. The SDK's own reader logs what it reads. */
 final class JsonRpc {
     private static final int MAX_NESTING = 64;
+    // As a tree, a body of empty objects takes thirty times its size.
+    private static final int MAX_TOKENS = 50_000;
     private static final int MAX_ID_LENGTH = 256;
     private static final ObjectMapper JSON = new ObjectMapper(JsonFactory.builder()
                     .streamReadConstraints(StreamReadConstraints.builder()
                             .maxNestingDepth(MAX_NESTING)
+                            .maxTokenCount(MAX_TOKENS)
                             .build())
                     .build())
             .enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
@@ -62,7 +65,10 @@ final class JsonRpc {
             message = JSON.readTree(body);
         } catch (IOException e) {
             throw new Refusal(
-                    400, ErrorCodes.PARSE_ERROR, "The body must be JSON, nested at most " + MAX_NESTING + " deep.");
+                    400,
+                    ErrorCodes.PARSE_ERROR,
+                    "The body must be JSON of at most " + MAX_TOKENS + " tokens, nested at most " + MAX_NESTING
+                            + " deep.");
         }
         Optional<Object> id = id(message.path("id"));
         JsonNode method = message.path("method");

@@ -59,8 +59,10 @@ final class Session {
                 (exchange, params) -> tools.call((JsonNode) params, context, exchange);
         this.sdk = new McpStreamableServerSession(
                 UUID.randomUUID().toString(),
-                client.capabilities(),
-                client.clientInfo(),
+                // A greeting may have a megabyte, and only what is used of it stays for the session's life.
+                new McpSchema.ClientCapabilities(
+                        null, null, null, client.capabilities().elicitation()),
+                McpSchema.Implementation.builder("client", "unknown").build(),
                 CLIENT_ANSWER_TIMEOUT,
                 Map.of(
                         McpSchema.METHOD_PING,

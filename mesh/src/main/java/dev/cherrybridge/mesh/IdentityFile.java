@@ -3,6 +3,7 @@ package dev.cherrybridge.mesh;
 import com.fasterxml.jackson.core.JsonLocation;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.StreamReadFeature;
+import com.fasterxml.jackson.core.exc.StreamConstraintsException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.dataformat.yaml.YAMLAnchorReplayingFactory;
@@ -54,6 +55,11 @@ record IdentityFile(Peer peer, boolean parsed, List<String> problems) {
             return bytes.length > MAX_BYTES
                     ? broken(fallbackName, "it is larger than 64 KiB")
                     : of(YAML.readTree(text(bytes)), fallbackName);
+        } catch (StreamConstraintsException e) {
+            return broken(
+                    fallbackName,
+                    "it is nested more than 32 deep, or has more than " + MAX_TOKENS
+                            + " tokens with its aliases written out");
         } catch (JsonProcessingException e) {
             JsonLocation at = e.getLocation();
             return broken(

@@ -16,20 +16,26 @@ import java.io.IOException;
 final class Json {
     static final StreamReadConstraints SHALLOW =
             StreamReadConstraints.builder().maxNestingDepth(32).build();
-    private static final ObjectReader READER = new ObjectMapper(JsonFactory.builder()
-                    .streamReadConstraints(SHALLOW)
-                    .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
-                    .disable(JsonFactory.Feature.CANONICALIZE_FIELD_NAMES)
-                    .build())
-            .reader()
-            .with(DeserializationFeature.FAIL_ON_TRAILING_TOKENS);
+    private static final ObjectReader READER = reader(SHALLOW);
+    // A delivery is parsed before its sender is known, and a tree of empty objects takes thirty times their size.
+    private static final ObjectReader FEW_TOKENS =
+            reader(SHALLOW.rebuild().maxTokenCount(10_000).build());
 
     private Json() {}
 
     /** The value, or a missing node if {@code text} is not such JSON. */
     static JsonNode read(String text) {
+        return read(READER, text);
+    }
+
+    /** As {@link #read(String)}, for the body of a delivery. */
+    static JsonNode readDelivery(String text) {
+        return read(FEW_TOKENS, text);
+    }
+
+    private static JsonNode read(ObjectReader reader, String text) {
         try {
-            return READER.readTree(text);
+            return reader.readTree(text);
         } catch (IOException e) {
             return MissingNode.getInstance();
         }
@@ -37,5 +43,15 @@ final class Json {
 
     static ObjectNode object() {
         return JsonNodeFactory.instance.objectNode();
+    }
+
+    private static ObjectReader reader(StreamReadConstraints bounds) {
+        return new ObjectMapper(JsonFactory.builder()
+                        .streamReadConstraints(bounds)
+                        .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
+                        .disable(JsonFactory.Feature.CANONICALIZE_FIELD_NAMES)
+                        .build())
+                .reader()
+                .with(DeserializationFeature.FAIL_ON_TRAILING_TOKENS);
     }
 }

@@ -126,7 +126,7 @@ public final class MeshReceiver {
         if (EnvelopeParser.startsLikeEnvelope(text)) {
             return authenticate(Envelope.parse(text), head, body);
         }
-        JsonNode json = Json.read(text);
+        JsonNode json = Json.readDelivery(text);
         Envelope envelope = Envelope.parse(json.path("text").asText());
         JsonNode signer = json.path("from");
         return signer.isTextual() && Names.lower(signer.asText()).equals(envelope.from())

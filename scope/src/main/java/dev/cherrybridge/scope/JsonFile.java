@@ -2,9 +2,12 @@ package dev.cherrybridge.scope;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonLocation;
 import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.StreamReadFeature;
+import com.fasterxml.jackson.core.exc.StreamConstraintsException;
 import com.fasterxml.jackson.core.util.DefaultIndenter;
 import com.fasterxml.jackson.core.util.DefaultPrettyPrinter;
 import com.fasterxml.jackson.core.util.Separators;
@@ -23,11 +26,16 @@ import java.util.Optional;
 final class JsonFile {
     static final int MAX_BYTES = 1024 * 1024;
 
+    private static final int MAX_DEPTH = 32;
     private static final Duration LOCK_WAIT = Duration.ofSeconds(10);
     private static final DefaultIndenter INDENT = new DefaultIndenter("  ", "\n");
 
     // A repeated key or a second document could be read in two ways, and one of them may be the wider.
-    private static final JsonMapper MAPPER = JsonMapper.builder()
+    private static final JsonMapper MAPPER = JsonMapper.builder(JsonFactory.builder()
+                    .streamReadConstraints(StreamReadConstraints.builder()
+                            .maxNestingDepth(MAX_DEPTH)
+                            .build())
+                    .build())
             .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
             .enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
             .build();
@@ -54,6 +62,8 @@ final class JsonFile {
         }
         try {
             return text.isEmpty() ? Optional.empty() : Optional.of(MAPPER.readTree(text.get()));
+        } catch (StreamConstraintsException e) {
+            throw damaged("is nested more than " + MAX_DEPTH + " deep, or has an oversized number or key");
         } catch (JsonProcessingException e) {
             JsonLocation at = e.getLocation();
             throw damaged("is not valid JSON" + (at == null ? "" : " at line " + at.getLineNr()));

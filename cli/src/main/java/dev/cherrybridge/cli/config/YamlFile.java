@@ -20,10 +20,13 @@ import org.yaml.snakeyaml.reader.ReaderException;
  */
 final class YamlFile {
     private static final int MAX_DEPTH = 16;
+    // The editors keep hundreds of bytes for each.
+    private static final int MAX_VALUES = 20_000;
     private static final JsonNodeFactory NODES = JsonNodeFactory.instance;
 
     private final Path file;
     private final YAMLParser parser;
+    private int values;
 
     private YamlFile(Path file, YAMLParser parser) {
         this.file = file;
@@ -62,6 +65,9 @@ final class YamlFile {
         }
         if (depth > MAX_DEPTH) {
             throw error("values are nested more than " + MAX_DEPTH + " deep.");
+        }
+        if (++values > MAX_VALUES) {
+            throw error("there are more than " + MAX_VALUES + " values. Is it the right file?");
         }
         return switch (parser.currentToken()) {
             case START_OBJECT -> mapping(depth);

@@ -3,12 +3,8 @@ package dev.cherrybridge.cli.mcp;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.IOException;
-import java.net.http.HttpClient;
-import java.net.http.HttpRequest;
-import java.net.http.HttpResponse;
-import java.net.http.HttpResponse.BodyHandlers;
-import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 
 /** What the running {@code serve} sees of each desktop, from its HTTP API. */
 final class DesktopChecks {
@@ -19,18 +15,11 @@ final class DesktopChecks {
     }
 
     List<Check> run() throws InterruptedException {
-        HttpRequest request = HttpRequest.newBuilder(mcp.endpoint().resolve("/cherry-remote/api/devices"))
-                .header("Authorization", "Bearer " + mcp.token().reveal())
-                .timeout(Duration.ofSeconds(10))
-                .build();
-        HttpClient http = HttpClient.newBuilder()
-                .version(HttpClient.Version.HTTP_1_1)
-                .proxy(HttpClient.Builder.NO_PROXY)
-                .build();
         try {
-            HttpResponse<byte[]> response = http.send(request, BodyHandlers.ofByteArray());
-            JsonNode rows = new ObjectMapper().readTree(response.body());
-            return response.statusCode() == 200 && rows.isArray() ? describeAll(rows) : unlisted();
+            Optional<byte[]> answer =
+                    ServeCall.send("GET", mcp.endpoint().resolve("/cherry-remote/api/devices"), mcp.token());
+            JsonNode rows = new ObjectMapper().readTree(answer.orElse(new byte[0]));
+            return rows.isArray() ? describeAll(rows) : unlisted();
         } catch (IOException e) {
             return unlisted();
         }

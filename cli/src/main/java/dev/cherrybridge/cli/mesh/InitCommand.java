@@ -265,7 +265,9 @@ final class InitCommand implements CliCommand {
 
     /** An identity is public, and agents of other accounts may share the store, so it gets ordinary permissions. */
     private static void publish(Path file, String identity) throws IOException {
-        if (Files.exists(file) && !Arrays.equals(Files.readAllBytes(file), identity.getBytes(UTF_8))) {
+        byte[] wanted = identity.getBytes(UTF_8);
+        if (Files.exists(file)
+                && (Files.size(file) != wanted.length || !Arrays.equals(Files.readAllBytes(file), wanted))) {
             PrivateFiles.copyAside(file, ".replaced");
         }
         Files.createDirectories(Objects.requireNonNull(file.getParent()));

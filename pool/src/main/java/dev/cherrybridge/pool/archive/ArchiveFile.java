@@ -5,6 +5,7 @@ import com.fasterxml.jackson.core.JsonLocation;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.StreamReadFeature;
+import com.fasterxml.jackson.core.exc.StreamConstraintsException;
 import com.fasterxml.jackson.core.util.DefaultIndenter;
 import com.fasterxml.jackson.core.util.DefaultPrettyPrinter;
 import com.fasterxml.jackson.core.util.Separators;
@@ -73,6 +74,9 @@ final class ArchiveFile {
                 throw quarantine(file + " is empty.", true);
             }
             return Archive.of(json);
+        } catch (StreamConstraintsException e) {
+            throw quarantine(
+                    file + " is nested more than " + MAX_DEPTH + " deep, or has an oversized number or key.", true);
         } catch (JsonProcessingException e) {
             // The parser's own message quotes the input, which may hold a token of the plugin's.
             JsonLocation at = e.getLocation();

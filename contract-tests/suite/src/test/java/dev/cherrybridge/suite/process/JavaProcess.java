@@ -57,6 +57,11 @@ public final class JavaProcess implements AutoCloseable {
         return new Result(process.waitFor(), rest.toString(), Files.readString(err));
     }
 
+    /** Its standard input, for a conversation that {@link #finish} ends. */
+    public OutputStream input() {
+        return process.getOutputStream();
+    }
+
     /** Its next line of output. */
     public String line() throws IOException {
         String line = out.readLine();
@@ -77,7 +82,8 @@ public final class JavaProcess implements AutoCloseable {
         process.destroyForcibly().onExit().join();
     }
 
-    private String stderr() {
+    /** What it has written there so far. */
+    public String stderr() {
         try {
             return Files.readString(err);
         } catch (IOException e) {

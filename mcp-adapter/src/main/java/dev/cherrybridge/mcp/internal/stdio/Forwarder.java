@@ -74,7 +74,7 @@ public final class Forwarder implements AutoCloseable {
 
     /** Scans the rest for the id, which often comes last, so that the agent is not left waiting. */
     private void refuseOversized(byte[] start, Lines rest) {
-        String id = Json.find(new SequenceInputStream(new ByteArrayInputStream(start), rest), "id");
+        String id = Json.findShortId(new SequenceInputStream(new ByteArrayInputStream(start), rest));
         write(Message.error(
                 Message.isUsableId(id) ? id : null,
                 Message.INVALID_REQUEST,

@@ -26,7 +26,25 @@ final class Json {
                     .build())
             .build();
 
+    private static final JsonFactory SHORT_STRINGS = FACTORY.rebuild()
+            .streamReadConstraints(FACTORY.streamReadConstraints()
+                    .rebuild()
+                    .maxStringLength(65_536)
+                    .build())
+            .build();
+
     private Json() {}
+
+    /** The JSON of the id of a message of any size, unless that id is itself long. */
+    static @Nullable String findShortId(InputStream json) {
+        try (JsonParser parser = SHORT_STRINGS.createParser(json)) {
+            return seek(parser, "id") && parser.currentToken().isScalarValue()
+                    ? new String(copyValue(parser, UnaryOperator.identity()), UTF_8)
+                    : null;
+        } catch (IOException broken) {
+            return null;
+        }
+    }
 
     /** The one value in {@code json} on one line, with each string and key passed through {@code strings}. */
     static byte[] compact(byte[] json, UnaryOperator<String> strings) throws IOException {

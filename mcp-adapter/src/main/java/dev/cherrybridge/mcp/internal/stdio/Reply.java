@@ -1,6 +1,5 @@
 package dev.cherrybridge.mcp.internal.stdio;
 
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.http.HttpResponse;
@@ -20,6 +19,7 @@ final class Reply implements AutoCloseable {
     private final HttpResponse<InputStream> response;
     private final UnaryOperator<String> redactor;
     private final Lines lines;
+    private final byte[] piece = new byte[8192];
 
     Reply(HttpResponse<InputStream> response, UnaryOperator<String> redactor) {
         this.response = response;
@@ -56,7 +56,7 @@ final class Reply implements AutoCloseable {
     }
 
     private byte[] nextEventData() throws IOException {
-        ByteArrayOutputStream data = new ByteArrayOutputStream();
+        MessageBuffer data = new MessageBuffer(MAX_MESSAGE_BYTES);
         while (lines.next()) {
             byte[] line = bounded(lines, MAX_MESSAGE_BYTES - data.size());
             int end = line.length;
@@ -74,12 +74,12 @@ final class Reply implements AutoCloseable {
         return new byte[0];
     }
 
-    private static byte[] bounded(InputStream in, int limit) throws IOException {
-        byte[] bytes = in.readNBytes(limit + 1);
-        if (bytes.length > limit) {
-            throw new IOException("The host's message is too large");
+    private byte[] bounded(InputStream in, int limit) throws IOException {
+        MessageBuffer bytes = new MessageBuffer(limit);
+        for (int count = in.read(piece); count >= 0; count = in.read(piece)) {
+            bytes.write(piece, 0, count);
         }
-        return bytes;
+        return bytes.toByteArray();
     }
 
     @Override
