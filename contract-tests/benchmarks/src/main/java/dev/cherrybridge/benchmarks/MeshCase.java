@@ -13,6 +13,7 @@ import dev.cherrybridge.mesh.Mesh;
 import dev.cherrybridge.mesh.MeshDatabase;
 import dev.cherrybridge.mesh.MeshException;
 import dev.cherrybridge.mesh.MeshMessage;
+import dev.cherrybridge.mesh.SeenIds;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;
@@ -44,7 +45,14 @@ final class MeshCase implements Case {
     public List<Contender> prepare(Run run) throws Exception {
         MeshLoad load = new MeshLoad();
         int count = run.size(10_000);
-        return List.of(inMemory(run, load, count), node(run, load, count), durable(run, load, count / 5));
+        Contender ours = inMemory(run, load, count);
+        Contender node = node(run, load, count);
+        // With few cores, the JIT compiler is still at work after the two usual rounds.
+        for (int round = 0; round < 3; round++) {
+            ours.round().call();
+            node.round().call();
+        }
+        return List.of(ours, node, durable(run, load, count / 5));
     }
 
     private static Contender inMemory(Run run, MeshLoad load, int count) throws Exception {
@@ -88,7 +96,12 @@ final class MeshCase implements Case {
         LocalAgent bob = LocalAgent.builder("bob", inbox)
                 .maxInjectedPerTurn(Integer.MAX_VALUE)
                 .build();
-        Mesh mesh = run.own(Mesh.builder().port(0).peers(store).agent(bob).build());
+        Mesh mesh = run.own(Mesh.builder()
+                .port(0)
+                .peers(store)
+                .seenIds(SeenIds.inMemory(1_000_000))
+                .agent(bob)
+                .build());
         return run.own(MeshHandler.listen(mesh)).address().getPort();
     }
 
