@@ -27,7 +27,7 @@ class LauncherTest {
             echo "maven's report"
             cat >/dev/null
             [ ! -e broken ] || exit 1
-            mkdir -p cli/target/bin cli/target/lib
+            mkdir -p cli/target/bin cli/target/lib cli/target/maven-status
             cp -p cli/src/main/bin/cherry-bridge cli/target/bin/
             touch cli/target/cherry-bridge.jar cli/target/build.stamp
             """;
@@ -87,6 +87,12 @@ class LauncherTest {
         Files.delete(source);
         finish(start());
         assertThat(builds()).isEqualTo(2);
+    }
+
+    @Test
+    void leavesNoRecordThatWouldSpareItsClassesTheChecks() throws Exception {
+        assertThat(finish(start()).status()).isZero();
+        assertThat(checkout.resolve("cli/target/maven-status")).doesNotExist();
     }
 
     @Test
