@@ -1,5 +1,6 @@
 package dev.cherrybridge.tools.client;
 
+import dev.cherrybridge.pool.Scheduler;
 import dev.cherrybridge.pool.internal.CallException;
 import dev.cherrybridge.pool.internal.Connection;
 import dev.cherrybridge.pool.internal.Follower;
@@ -7,9 +8,7 @@ import dev.cherrybridge.pool.internal.Futures;
 import dev.cherrybridge.pool.internal.RealPool;
 import dev.cherrybridge.tools.Progress;
 import java.time.Duration;
-import java.util.Collections;
 import java.util.HashSet;
-import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
@@ -83,6 +82,9 @@ final class RunRelay {
     private WaitAnswer throughCards(WaitAnswer atFirstCard) throws InterruptedException {
         WaitAnswer answer = atFirstCard;
         Connection connection = pool.connection(desktop.device());
+        // Set before a card is shown: a pause counts from whenever the connection gets to it.
+        CompletableFuture<Boolean> expired = new CompletableFuture<>();
+        Scheduler.Timer timer = pool.scheduler().schedule(timeLeft(), () -> expired.complete(true));
         try (Follower follower = connection.follow(sessionId)) {
             // Each look comes before the cards are shown, so that a response to them wakes this at once.
             CompletableFuture<Boolean> changed =
@@ -93,8 +95,7 @@ final class RunRelay {
                                 + '\0'
                                 + details.card().revision()))
                         .forEach(details -> sink.accept(new RunEvent.CardRaised(details)));
-                Futures.await(CompletableFuture.anyOf(
-                        changed, connection.pause(Collections.min(List.of(CARD_POLL, timeLeft())))));
+                Futures.await(CompletableFuture.anyOf(changed, expired, connection.pause(CARD_POLL)));
                 if (timeLeft().isZero()) {
                     break;
                 }
@@ -104,6 +105,8 @@ final class RunRelay {
             return answer;
         } catch (CallException e) {
             throw Failures.translate(e, null);
+        } finally {
+            timer.cancel();
         }
     }
 
