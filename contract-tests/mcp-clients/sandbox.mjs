@@ -67,7 +67,9 @@ export class Sandbox {
     for (const name of ['stdout', 'stderr']) child[name].setEncoding('utf8').on('data', (text) => (child.output[name] += text));
     this.#children.add(child);
     const watch = setInterval(() => this.notice(child.pid), 25);
-    child.ended = once(child, 'close').then(([status]) => {
+    // A failed spawn closes too, after its error.
+    child.on('error', (error) => (child.output.stderr += error.message));
+    child.ended = new Promise((resolve) => child.on('close', resolve)).then((status) => {
       clearInterval(watch);
       this.#children.delete(child);
       this.seen.add(child.output.stdout).add(child.output.stderr);
