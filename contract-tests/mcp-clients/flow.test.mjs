@@ -131,7 +131,7 @@ test('from setup to rotation', { timeout: 600_000 }, async (t) => {
       .filter((file) => fs.lstatSync(file).isFile());
     assert.deepEqual(files.filter((file) => leaks(fs.readFileSync(file, 'latin1'))), [box.tokenFile]);
     assert.equal([...box.seen].filter(leaks).length, 0);
-    for (const kind of [/\0rotate-token\0/, /\0mcp\0/, /CHERRY_BRIDGE_LOG=trace/, / DEBUG /, /echo: again/]) {
+    for (const kind of [/\0rotate-token\0/, /\0mcp\0/, /CHERRY_BRIDGE_LOG=trace/, / TRACE /, /echo: again/]) {
       assert.ok([...box.seen].some((text) => kind.test(text)), `the search missed ${kind}`);
     }
   });
