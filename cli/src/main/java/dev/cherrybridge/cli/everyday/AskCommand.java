@@ -6,12 +6,16 @@ import dev.cherrybridge.cli.CliCommand;
 import dev.cherrybridge.cli.CliException;
 import dev.cherrybridge.cli.Invocation;
 import dev.cherrybridge.cli.terminal.SafeText;
+import dev.cherrybridge.cli.terminal.ShellWords;
 import dev.cherrybridge.cli.terminal.Table;
 import dev.cherrybridge.cli.terminal.Terminal;
 import dev.cherrybridge.protocol.Sha256;
 import dev.cherrybridge.protocol.agent.Agent;
 import dev.cherrybridge.protocol.agent.Receipt;
 import dev.cherrybridge.protocol.internal.Text;
+import dev.cherrybridge.tools.CherryException;
+import dev.cherrybridge.tools.ErrorCode;
+import dev.cherrybridge.tools.client.CommandResult;
 import dev.cherrybridge.tools.client.Desktop;
 import dev.cherrybridge.tools.client.PageRequest;
 import dev.cherrybridge.tools.client.SendRequest;
@@ -63,23 +67,37 @@ final class AskCommand implements CliCommand {
             // Before the session exists, so that a refused message leaves no empty one behind.
             SendRequest.check(text, options.attachments(invocation));
             String agent = agentId != null ? agentId : firstUsable(desktop, terminal);
-            String createId = options.commandId == null ? null : Sha256.hex(options.commandId + ":create");
             String title = Text.isBlank(text)
                     ? String.valueOf(options.paths(invocation).get(0).getFileName())
                     : text;
-            Receipt receipt = desktop.create(agent, workspaceId, Table.shorten(title, TITLE_CELLS), createId)
-                    .command()
-                    .receipt();
+            CommandResult created = create(desktop, agent, Table.shorten(title, TITLE_CELLS));
+            Receipt receipt = created.receipt();
             String sessionId = receipt.sessionId();
             if (sessionId == null || receipt.status() != Receipt.Status.APPLIED) {
                 throw CliException.failed("The session was not created. " + Conversation.explain(receipt));
             }
-            terminal.progress(SafeText.line("New session " + sessionId));
+            terminal.progress(SafeText.line((created.replayed() ? "Earlier session " : "New session ") + sessionId));
             int status = options.send(invocation, bridge, desktop, sessionId, text);
             if (status == DONE && !invocation.json()) {
                 terminal.progress("To go on: " + invocation.commandLine("send", sessionId, "TEXT"));
             }
             return status;
+        }
+    }
+
+    /** The session's own command id follows from the message's, so that a repeat finds the same session. */
+    private CommandResult create(Desktop desktop, String agent, String title) throws InterruptedException {
+        try {
+            return desktop.create(agent, workspaceId, title, Sha256.hex(options.id() + ":create"))
+                    .command();
+        } catch (CherryException e) {
+            if (e.code() != ErrorCode.TRANSPORT_LOST && e.code() != ErrorCode.PEER_TIMEOUT) {
+                throw e;
+            }
+            throw CliException.failed(
+                    "The desktop did not say whether it made the session, and the message was not sent."
+                            + " To go on without a second session, repeat this with: --command-id "
+                            + ShellWords.quote(options.id()));
         }
     }
 

@@ -22,6 +22,7 @@ import picocli.CommandLine.Option;
 /** What {@code send} and {@code ask} share. */
 final class SendOptions {
     private static final int MAX_INPUT_BYTES = 1 << 20;
+    private static final int MAX_ID_LENGTH = 256;
 
     @Option(
             names = "--timeout",
@@ -48,10 +49,21 @@ final class SendOptions {
         if (timeoutSeconds != null && timeoutSeconds < 1) {
             throw CliException.usage("--timeout must be a positive number of seconds.");
         }
+        if (commandId != null && (commandId.isEmpty() || commandId.length() > MAX_ID_LENGTH)) {
+            throw CliException.usage("--command-id must have 1 to " + MAX_ID_LENGTH + " characters.");
+        }
         if (words.isEmpty() && files.isEmpty()) {
             throw CliException.usage("There is nothing to send. Give TEXT, or --attach FILE.");
         }
         return words.equals(List.of("-")) ? terminal.readInput(MAX_INPUT_BYTES) : String.join(" ", words);
+    }
+
+    /** The id that was given, or a fresh one that stays the same. */
+    String id() {
+        if (commandId == null) {
+            commandId = UUID.randomUUID().toString();
+        }
+        return commandId;
     }
 
     List<Attachment> attachments(Invocation invocation) {
@@ -66,7 +78,7 @@ final class SendOptions {
     int send(Invocation invocation, CherryBridge bridge, Desktop desktop, String sessionId, String text)
             throws IOException, InterruptedException {
         Duration timeout = Duration.ofSeconds(Objects.requireNonNullElse(timeoutSeconds, Integer.MAX_VALUE));
-        String id = commandId != null ? commandId : UUID.randomUUID().toString();
+        String id = id();
         try (WayBack wayBack = new WayBack(invocation, desktop, sessionId, id, paths(invocation));
                 UploadBar bar = new UploadBar(invocation.terminal())) {
             if (invocation.json()) {
