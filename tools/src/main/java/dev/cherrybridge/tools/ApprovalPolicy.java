@@ -1,5 +1,6 @@
 package dev.cherrybridge.tools;
 
+import dev.cherrybridge.tools.client.CardDetails;
 import java.util.Optional;
 
 /**
@@ -16,7 +17,7 @@ public interface ApprovalPolicy {
         FORBIDDEN,
         /** A person was asked, and did not confirm. */
         DECLINED,
-        /** A person must confirm, but there is nobody to ask, no input to show them, or nothing to approve. */
+        /** A person must confirm, but there is nobody to ask, no whole input to show them, or nothing to approve. */
         UNCONFIRMABLE
     }
 
@@ -41,10 +42,11 @@ public interface ApprovalPolicy {
         };
     }
 
-    /** Asks through {@code person}, whoever makes the call. */
+    /** Asks through {@code person}, whoever makes the call. A card that cannot be shown whole is not put to them. */
     static ApprovalPolicy ask(Confirmer person) {
         return (request, context) -> {
-            if (request.card().inputUnavailable() != null || !request.card().canBeApproved()) {
+            CardDetails card = request.card();
+            if (card.inputUnavailable() != null || card.inputTruncated() || !card.canBeApproved()) {
                 return Verdict.UNCONFIRMABLE;
             }
             return person.confirm(request) ? Verdict.ALLOWED : Verdict.DECLINED;

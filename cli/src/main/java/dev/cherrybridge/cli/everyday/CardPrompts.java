@@ -28,17 +28,24 @@ final class CardPrompts {
 
     private CardPrompts() {}
 
-    /** The person's response; empty if the input ended first. */
+    /** The person's response; empty if the card is to stay open, as when the input ends. */
     static Optional<CardResponse> ask(Terminal terminal, CardDetails details) throws IOException {
-        if (details.inputUnavailable() != null
-                || (details.card().kind() == Card.Kind.QUESTION
-                        && details.questions().isEmpty())) {
-            terminal.progress("\nThe agent asks something that cannot be shown, so it can only be denied here. "
-                    + Objects.toString(details.inputUnavailable(), ""));
-            return terminal.prompt("Press Enter to deny it, or Ctrl-C to leave it to the desktop: ")
-                    .map(line -> new CardResponse.Deny(null));
+        if (!details.questions().isEmpty()) {
+            return answer(terminal, details.questions());
         }
-        return details.questions().isEmpty() ? decide(terminal, details) : answer(terminal, details.questions());
+        if (details.inputUnavailable() == null
+                && !details.inputTruncated()
+                && details.card().kind() != Card.Kind.QUESTION) {
+            return decide(terminal, details);
+        }
+        terminal.progress("\nThe agent asks something that cannot be shown whole, so it can only be denied here. "
+                + (details.inputTruncated()
+                        ? "Its input is over 32,768 characters."
+                        : SafeText.line(Objects.toString(details.inputUnavailable(), ""))));
+        // A yes must not become a denial, so it leaves the card open.
+        return terminal.prompt("Press Enter to deny it, or Ctrl-C to leave it and approve it on the desktop: ")
+                .filter(line -> !isYes(line))
+                .map(line -> new CardResponse.Deny(null));
     }
 
     static boolean saysYes(Terminal terminal, String question) {
@@ -54,10 +61,7 @@ final class CardPrompts {
     private static Optional<CardResponse> decide(Terminal terminal, CardDetails details) throws IOException {
         String tool = details.card().summary().split(" ", 2)[0];
         terminal.progress(
-                "\nThe agent asks to run " + Table.shorten(tool, 60) + " with:\n  " + SafeText.line(details.input())
-                        + (details.inputTruncated()
-                                ? "\nThat is only the start of its input; the desktop shows all of it."
-                                : ""));
+                "\nThe agent asks to run " + Table.shorten(tool, 60) + " with:\n  " + SafeText.line(details.input()));
         return terminal.prompt("Approve? [y/N] ")
                 .map(line -> isYes(line) ? new CardResponse.Approve() : new CardResponse.Deny(null));
     }

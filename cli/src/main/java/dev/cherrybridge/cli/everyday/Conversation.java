@@ -101,9 +101,8 @@ final class Conversation {
 
     private void settle(CardDetails card) throws IOException, InterruptedException {
         CardResponse response = CardPrompts.ask(terminal, card)
-                .orElseThrow(() -> CliException.failed(
-                        "No answer came, so the card is still open and the run waits.\n  To answer it: "
-                                + wayBack.toAnswer(card) + "\n  Then:         " + wayBack.toWait()));
+                .orElseThrow(() -> CliException.failed("The card is still open, and the run waits.\n  To answer it: "
+                        + wayBack.toAnswer(card) + "\n  Then:         " + wayBack.toWait()));
         Receipt receipt = desktop.respond(sessionId, card.card().interactionId(), response, null)
                 .receipt();
         if (receipt.status() != Receipt.Status.APPLIED) {

@@ -56,6 +56,9 @@ final class WayBack implements AutoCloseable {
     String toAnswer(CardDetails details) {
         ObjectNode arguments = session().put("interactionId", details.card().interactionId());
         if (details.questions().isEmpty()) {
+            if (details.inputTruncated() || details.inputUnavailable() != null) {
+                return "open the session on the desktop";
+            }
             arguments.put("decision", "approve or deny");
         } else {
             ObjectNode answers =

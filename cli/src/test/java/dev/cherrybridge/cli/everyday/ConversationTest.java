@@ -61,6 +61,26 @@ class ConversationTest {
     }
 
     @Test
+    void aYesSettlesNoCardWhoseInputIsTooLongToShow() {
+        desktop.runs().script(run -> {
+            FakeCard card = run.askApproval("Write", "\"" + "x".repeat(32_767) + "\"");
+            run.say("Approved: " + card.awaitAnswer().approved());
+        });
+
+        Result yes = cli.input("y\n").run("send", "--command-id", "c-1", "s-1", "Go");
+
+        assertThat(yes.status()).isEqualTo(1);
+        assertThat(yes.err())
+                .contains("approve it on the desktop", "still open")
+                .doesNotContain("cherry_respond");
+        assertThat(desktop.traffic().count("agent.interactions.respond")).isZero();
+        assertThat(cli.input("\n")
+                        .run("send", "--command-id", "c-1", "s-1", "Go")
+                        .out())
+                .isEqualTo("Approved: false\n");
+    }
+
+    @Test
     void questionsTakeNumbersOrWords() {
         desktop.runs()
                 .script(run -> run.say(run.ask(
@@ -91,8 +111,31 @@ class ConversationTest {
         Result again = cli.run("ask", "--command-id", "once", "Hi");
 
         assertThat(again.out()).isEqualTo("echo: Hi\n");
-        assertThat(again.err()).contains("nothing was sent");
+        assertThat(again.err()).contains("nothing was sent").doesNotContain("New session");
         assertThat(desktop.runs().started()).hasSize(1);
+    }
+
+    @Test
+    void aBadCommandIdLeavesNoEmptySession() {
+        for (String id : List.of("", "x".repeat(257))) {
+            Result refused = cli.run("ask", "--command-id", id, "Hi");
+
+            assertThat(refused.status()).isEqualTo(2);
+            assertThat(refused.err()).contains("--command-id must have");
+        }
+        assertThat(desktop.traffic().count("agent.sessions.create")).isZero();
+    }
+
+    @Test
+    void anAskThatLosesItsLinkNamesTheIdThatRepeatsIt() {
+        desktop.faults().next("agent.sessions.create").dropBeforeRunning();
+        String id = cli.run("ask", "Hi").err().strip().replaceFirst("(?s).*--command-id ", "");
+
+        assertThat(cli.run("ask", "--command-id", id, "Hi").out()).isEqualTo("echo: Hi\n");
+        assertThat(desktop.traffic().awaitRequest("agent.sessions.create", 2).param("commandId"))
+                .isEqualTo(desktop.traffic()
+                        .awaitRequest("agent.sessions.create", 1)
+                        .param("commandId"));
     }
 
     @Test

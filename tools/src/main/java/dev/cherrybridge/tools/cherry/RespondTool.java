@@ -73,7 +73,10 @@ record RespondTool(CherryClient client, ApprovalPolicy approvals) implements Too
             case FORBIDDEN -> "The owner lets no model approve a card.";
             case DECLINED -> "The user was asked, and did not confirm. Do not ask again.";
             case UNCONFIRMABLE ->
-                "An approval needs a person's confirmation, and this card cannot be shown to one here.";
+                card.inputTruncated()
+                        ? "An approval needs a person's confirmation, and this card's input is over 32768 characters,"
+                                + " too long to show whole. The user can approve it on the desktop."
+                        : "An approval needs a person's confirmation, and this card cannot be shown to one here.";
         };
         if (why != null) {
             throw new CherryException(

@@ -212,8 +212,24 @@ class ApprovalsTest extends ToolTest {
     }
 
     @Test
+    void anInputIsPutBeforeAPersonOnlyIfItCanBeShownWhole() throws InterruptedException {
+        guard(ApprovalPolicy.ask(saying(true)));
+        String longest = "\"" + "x".repeat(32_766) + "\"";
+        FakeCard tooLong = run.askApproval("write", "\"" + "x".repeat(32_767) + "\"");
+
+        assertHeld(respond(tooLong, "decision", "approve").says("approve it on the desktop"), "unconfirmable");
+        assertThat(asked).isEmpty();
+
+        respond(run.askApproval("write", longest), "decision", "approve").hasStatus("applied");
+        assertThat(asked.get(0).question()).contains(longest);
+    }
+
+    @Test
     void theQuestionSpellsOutHiddenCharactersAndOwnsUpToACutInput() throws InterruptedException {
-        guard(ApprovalPolicy.ask(saying(false)));
+        guard((request, context) -> {
+            asked.add(request);
+            return ApprovalPolicy.Verdict.DECLINED;
+        });
         String reversed = "{\"command\":\"ls " + Character.toString(0x202e) + "\u001b[2K\"}";
 
         respond(run.askApproval("bash", reversed), "decision", "approve");
