@@ -34,6 +34,12 @@ class CanonicalJsonTest {
     }
 
     @Test
+    void refusesAnInfiniteNumber() {
+        assertThatThrownBy(() -> CanonicalJson.encode(Json.array().add(Double.POSITIVE_INFINITY)))
+                .hasMessageContaining("beyond the range of a double");
+    }
+
+    @Test
     void refusesAnUnpairedSurrogateInAKeyOfABuiltTree() {
         assertThatThrownBy(() -> CanonicalJson.encode(Json.object().put("\udf52", 1)))
                 .hasMessageContaining("surrogate");

@@ -110,10 +110,20 @@ public final class Json {
                     case LONG -> NODES.numberNode(parser.getLongValue());
                     default -> NODES.numberNode(parser.getBigIntegerValue());
                 };
-            case VALUE_NUMBER_FLOAT -> NODES.numberNode(parser.getDoubleValue());
+            case VALUE_NUMBER_FLOAT -> NODES.numberNode(finiteValue(parser));
             case VALUE_TRUE, VALUE_FALSE -> NODES.booleanNode(token == JsonToken.VALUE_TRUE);
             default -> NODES.nullNode();
         };
+    }
+
+    /** No desktop writes a larger number, and Jackson would pass it on as the text "Infinity". */
+    private static double finiteValue(JsonParser parser) throws IOException {
+        double value = parser.getDoubleValue();
+        if (Double.isInfinite(value)) {
+            throw new WireFormatException(
+                    "The JSON has a number beyond the range of a double" + at(parser.currentTokenLocation()));
+        }
+        return value;
     }
 
     /** Compact UTF-8, with keys in the tree's order. */

@@ -57,6 +57,16 @@ class JsonTest {
     }
 
     @Test
+    void refusesANumberThatCouldNotBeWrittenBack() {
+        for (String number : List.of("1772601e99989", "-1e999", "1.8e308")) {
+            assertThatThrownBy(() -> Json.read("[" + number + "]"))
+                    .isInstanceOf(WireFormatException.class)
+                    .hasMessage("The JSON has a number beyond the range of a double at line 1, column 2");
+        }
+        assertThat(Json.writeString(Json.read("[1.7e308,1e-999]"))).isEqualTo("[1.7E308,0.0]");
+    }
+
+    @Test
     void trimsAsJavaScriptDoes() {
         assertThat(Text.trim("\ufeff\u00a0\u3000\u2028\u2029\t\u000b\r\n x \u202f"))
                 .isEqualTo("x");
