@@ -1,5 +1,6 @@
 package dev.cherrybridge.cli.mesh;
 
+import dev.cherrybridge.cli.Invocation;
 import dev.cherrybridge.mesh.Mailbox;
 import dev.cherrybridge.mesh.Mode;
 import dev.cherrybridge.tools.CherryException;
@@ -17,10 +18,12 @@ final class CherryChecks {
     /** An older lost reply is still listed, but no longer fails the command. */
     private static final Duration RECENT = Duration.ofDays(1);
 
+    private final Invocation invocation;
     private final CherryAgent agent;
     private final List<Finding> findings = new ArrayList<>();
 
-    CherryChecks(CherryAgent agent) {
+    CherryChecks(Invocation invocation, CherryAgent agent) {
+        this.invocation = invocation;
         this.agent = agent;
     }
 
@@ -34,8 +37,8 @@ final class CherryChecks {
         try {
             if (agent.inbox().isBreakerTripped()) {
                 findings.add(Finding.fault("The breaker of " + agent.name() + " has tripped, so every sender gets 429."
-                        + " Write to the agent on the desktop, or run 'cherry-bridge mesh release " + agent.name()
-                        + "'."));
+                        + " Write to the agent on the desktop, or run `"
+                        + invocation.commandLine("mesh", "release", agent.name()) + "`."));
             }
             explain(agent.inbox().backlog());
         } catch (IOException e) {
@@ -75,7 +78,7 @@ final class CherryChecks {
                 + reply.envelope().to()
                 + " at " + shown(reply.at()) + ": " + reply.cause() + ". "
                 + (reply.givenUp()
-                        ? "To try again, run 'cherry-bridge mesh release --resend'."
+                        ? "To try again, run `" + invocation.commandLine("mesh", "release", "--resend") + "`."
                         : "'serve' will try again.");
         findings.add(reply.at().isAfter(Instant.now().minus(RECENT)) ? Finding.fault(message) : Finding.note(message));
     }

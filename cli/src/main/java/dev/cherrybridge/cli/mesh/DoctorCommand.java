@@ -18,9 +18,9 @@ final class DoctorCommand implements CliCommand {
     public int run(Invocation invocation) throws IOException {
         List<Finding> findings = new ArrayList<>();
         try (ProfileMesh profile = ProfileMesh.require(invocation)) {
-            findings.addAll(new SetupChecks(profile).run());
+            findings.addAll(new SetupChecks(invocation, profile).run());
             findings.addAll(checkCherryAgents(invocation, profile));
-            findings.addAll(new ListenerChecks(profile.mesh()).run());
+            findings.addAll(new ListenerChecks(invocation, profile.mesh()).run());
         }
         boolean ok = findings.stream().noneMatch(Finding::fails);
         if (invocation.json()) {
@@ -39,7 +39,7 @@ final class DoctorCommand implements CliCommand {
         }
         try (CherryBridge bridge = Bridges.builder(invocation).build()) {
             return profile.cherryAgents().stream()
-                    .flatMap(agent -> new CherryChecks(agent).run(bridge.client()).stream())
+                    .flatMap(agent -> new CherryChecks(invocation, agent).run(bridge.client()).stream())
                     .toList();
         }
     }

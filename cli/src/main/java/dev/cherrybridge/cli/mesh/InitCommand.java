@@ -290,7 +290,7 @@ final class InitCommand implements CliCommand {
                 + report.identityPath());
         terminal.println(report.identity().stripTrailing());
         terminal.progress("Save each peer's file as " + report.fleetRoot()
-                + "/<peer>/identity.yaml, then start or restart 'cherry-bridge serve'.");
+                + "/<peer>/identity.yaml, then start or restart `" + invocation.commandLine("serve") + "`.");
         if (Addresses.isLoopback(URI.create(report.url()))) {
             terminal.progress("Only this machine can reach that URL; for others, run this again with --url and --allow."
                     + " openclaw also needs 'allow_loopback: true' in its copy.");

@@ -2,6 +2,7 @@ package dev.cherrybridge.cli.mesh;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.cherrybridge.cli.Invocation;
 import dev.cherrybridge.mesh.LocalAgent;
 import dev.cherrybridge.mesh.Mesh;
 import dev.cherrybridge.tools.mesh.CherryInbox;
@@ -26,10 +27,12 @@ final class ListenerChecks {
     private static final int MAX_PAGE_BYTES = 1 << 20;
     private static final Duration RECENT = Duration.ofHours(1);
 
+    private final Invocation invocation;
     private final Mesh mesh;
     private final List<Finding> findings = new ArrayList<>();
 
-    ListenerChecks(Mesh mesh) {
+    ListenerChecks(Invocation invocation, Mesh mesh) {
+        this.invocation = invocation;
         this.mesh = mesh;
     }
 
@@ -46,8 +49,8 @@ final class ListenerChecks {
         try {
             explain(place, fetch(bound));
         } catch (ConnectException e) {
-            findings.add(Finding.note(
-                    "Nothing listens on " + place + ", so nothing is received. Start 'cherry-bridge serve'."));
+            findings.add(Finding.note("Nothing listens on " + place + ", so nothing is received. Start `"
+                    + invocation.commandLine("serve") + "`."));
         } catch (IOException | URISyntaxException e) {
             findings.add(
                     Finding.fault("What listens on " + place + " gives no mesh health page. Set another mesh.port."));

@@ -25,7 +25,9 @@ final class PeersCommand implements CliCommand {
                 invocation.terminal().table(table(result.path("peers")));
             }
             if (!profile.store().problems().isEmpty()) {
-                invocation.terminal().warn("Some identities have faults. 'cherry-bridge mesh doctor' names them.");
+                invocation
+                        .terminal()
+                        .warn("Some identities have faults. To name them: " + invocation.commandLine("mesh", "doctor"));
             }
             return DONE;
         }

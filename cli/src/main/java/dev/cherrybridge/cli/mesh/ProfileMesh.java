@@ -86,8 +86,8 @@ public final class ProfileMesh implements AutoCloseable {
 
     static ProfileMesh require(Invocation invocation) throws IOException {
         return open(invocation)
-                .orElseThrow(() -> CliException.failed(
-                        "This profile has no mesh agent. Make one with: cherry-bridge mesh init NAME"));
+                .orElseThrow(() -> CliException.failed("This profile has no mesh agent. Make one with: "
+                        + invocation.commandLine("mesh", "init", "NAME")));
     }
 
     static MeshConfig settings(Invocation invocation, Config config) throws IOException {

@@ -1,5 +1,6 @@
 package dev.cherrybridge.cli.mesh;
 
+import dev.cherrybridge.cli.Invocation;
 import dev.cherrybridge.mesh.IdentityStore;
 import dev.cherrybridge.mesh.LocalAgent;
 import dev.cherrybridge.mesh.Mailbox;
@@ -16,11 +17,13 @@ import java.util.Optional;
 
 /** What {@code mesh doctor} can tell from the settings and the files. */
 final class SetupChecks {
+    private final Invocation invocation;
     private final ProfileMesh profile;
     private final Mesh mesh;
     private final List<Finding> findings = new ArrayList<>();
 
-    SetupChecks(ProfileMesh profile) {
+    SetupChecks(Invocation invocation, ProfileMesh profile) {
+        this.invocation = invocation;
         this.profile = profile;
         this.mesh = profile.mesh();
     }
@@ -72,9 +75,8 @@ final class SetupChecks {
             String held = "Messages in the mailbox of " + agent.name() + ": " + usage.messages() + ".";
             findings.add(
                     usage.full()
-                            ? Finding.fault(
-                                    held
-                                            + " It is full, so senders get 503. Make room with 'cherry-bridge mesh inbox --ack'.")
+                            ? Finding.fault(held + " It is full, so senders get 503. Make room with `"
+                                    + invocation.commandLine("mesh", "inbox", "--ack", "--agent", agent.name()) + "`.")
                             : Finding.ok(held));
         } catch (IOException e) {
             findings.add(Finding.fault(e.getMessage() + "."));
@@ -115,9 +117,9 @@ final class SetupChecks {
             mesh.agents().stream()
                     .filter(agent ->
                             mesh.publicUrl(agent).filter(Addresses::isLoopback).isPresent())
-                    .forEach(agent -> findings.add(Finding.note("The url of " + agent.name()
-                            + " is a loopback one, which other machines cannot use. Run 'cherry-bridge mesh init "
-                            + agent.name() + " --url URL'.")));
+                    .forEach(agent -> findings.add(Finding.note(
+                            "The url of " + agent.name() + " is a loopback one, which other machines cannot use. Run `"
+                                    + invocation.commandLine("mesh", "init", agent.name(), "--url", "URL") + "`.")));
         }
         for (Peer peer : peers) {
             Optional.ofNullable(peer.url())

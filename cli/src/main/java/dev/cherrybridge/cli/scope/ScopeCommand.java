@@ -74,8 +74,8 @@ public final class ScopeCommand implements CliCommand {
             Path path = resolve(invocation, directory);
             Workspace removed = scope.workspaces()
                     .find(path)
-                    .orElseThrow(
-                            () -> CliException.failed(path + " is not a workspace. 'cherry-bridge scope' lists them."));
+                    .orElseThrow(() -> CliException.failed(
+                            path + " is not a workspace. To list them: " + invocation.commandLine("scope")));
             save(invocation, scope, current -> current.withTick(removed.id(), false));
             scope.workspaces().remove(removed.id());
             if (scope.policy().allows(new Caller.InDirectory(path))) {

@@ -52,7 +52,8 @@ final class ScopeReport {
         terminal.println(
                 here
                         ? "Agents in this directory have the tools."
-                        : "Agents in this directory have no tools. To change that: cherry-bridge scope add .");
+                        : "Agents in this directory have no tools. To change that: "
+                                + invocation.commandLine("scope", "add", "."));
     }
 
     private static String meaning(Scope scope, List<Row> rows) {

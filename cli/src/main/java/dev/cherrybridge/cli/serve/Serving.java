@@ -66,7 +66,8 @@ public final class Serving implements AutoCloseable {
         if (gate.isPresent() && terminal.interactive()) {
             terminal.println("Sign in to the page, once, at " + gate.get().newLink(bound));
         } else if (gate.isPresent()) {
-            terminal.progress("The page needs a sign-in link. To get one, run: cherry-bridge serve --link");
+            terminal.progress("The page needs a sign-in link. To get one, run: "
+                    + invocation.commandLine("serve", "--link", "--port", Integer.toString(bound)));
         }
         return bound;
     }
@@ -123,7 +124,8 @@ public final class Serving implements AutoCloseable {
             return endpoint;
         } catch (McpFailure | IOException e) {
             goOnWithout("/mcp", e);
-            return request -> Response.error(503, "unavailable", "MCP did not start. Run cherry-bridge doctor.");
+            return request ->
+                    Response.error(503, "unavailable", "MCP did not start. Run: " + invocation.commandLine("doctor"));
         }
     }
 

@@ -177,6 +177,21 @@ class MeshCommandTest {
     }
 
     @Test
+    void adviceNamesTheProfileAndTheMailboxThatItIsAbout() throws IOException {
+        assertThat(cli.run("mesh", "peers", "--profile", "work").err()).contains("mesh init NAME --profile work");
+        assertThat(cli.run("mesh", "init", "bob", "--profile", "work").err()).contains("serve --profile work");
+
+        cli.run("mesh", "init", "bob");
+        try (MeshDatabase database = new MeshDatabase(cli.profile().resolve("mesh/mailbox.db"));
+                Mesh listening = listen(LocalAgent.builder("bob", database.mailbox("bob")))) {
+            cli.run("mesh", "send", "bob", "hello");
+        }
+        cli.config("mesh: {port: 0, mailboxMessages: 1, agents: {carol: {}, bob: {}}}");
+        assertThat(cli.run("mesh", "doctor", "--profile", "default").out())
+                .contains("cherry-bridge mesh inbox --ack --agent bob --profile default");
+    }
+
+    @Test
     void doctorExplainsWhatTheListenerRefused() throws Exception {
         cli.run("mesh", "init", "bob");
         try (Mesh listening =

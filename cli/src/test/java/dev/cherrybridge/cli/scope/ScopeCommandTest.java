@@ -32,6 +32,11 @@ class ScopeCommandTest {
     }
 
     @Test
+    void itsAdviceTicksTheSameProfile() {
+        assertThat(cli.run("scope", "--profile", "work").out()).contains("cherry-bridge scope add . --profile work");
+    }
+
+    @Test
     void addTicksAndRemoveUndoesIt() throws IOException {
         assertThat(cli.run("scope", "add", ".").out())
                 .contains("revision 1", scratch.toRealPath().toString(), "directory have the tools");

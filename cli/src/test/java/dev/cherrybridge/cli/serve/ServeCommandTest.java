@@ -133,7 +133,9 @@ class ServeCommandTest {
                     cli.run("serve", "--link", "--port", serve.port()).out().strip();
 
             assertThat(serve.get(link).statusCode()).isEqualTo(303);
-            assertThat(serve.err()).contains("serve --link").doesNotContain("code=");
+            assertThat(serve.err())
+                    .contains("serve --link --port " + serve.port())
+                    .doesNotContain("code=");
         }
     }
 
