@@ -186,6 +186,7 @@ final class InitCommand implements CliCommand {
             if (!current || role != null || description != null) {
                 publish(file, identity);
             }
+            PublishedUrls.mismatches(invocation, opened.mesh()).forEach(invocation.terminal()::warn);
             return new Report(
                     name, publicUrl.toString(), keyFile.toString(), file.toString(), identity, store.toString());
         }
@@ -251,7 +252,7 @@ final class InitCommand implements CliCommand {
                 builder.port(listener.get("port").asInt());
             }
             try (Mesh mesh = builder.build()) {
-                URI local = URI.create("http://127.0.0.1:" + mesh.bindAddress().getPort() + "/mesh/receive");
+                URI local = URI.create("http://127.0.0.1:" + mesh.bindAddress().getPort() + PublishedUrls.RECEIVE_PATH);
                 // A loopback URL follows the port; any other is the owner's to change.
                 return mesh.publicUrl(mesh.self())
                         .filter(known ->

@@ -37,6 +37,7 @@ final class SetupChecks {
             }
         }
         checkReach(checkStore());
+        PublishedUrls.mismatches(invocation, mesh).stream().map(Finding::note).forEach(findings::add);
         return findings;
     }
 

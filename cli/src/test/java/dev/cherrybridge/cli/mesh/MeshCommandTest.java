@@ -83,6 +83,33 @@ class MeshCommandTest {
     }
 
     @Test
+    void aUrlThatMissesTheListenerIsPointedOut() {
+        String mend = "mesh init bob --url http://127.0.0.1:4100/mesh/receive";
+        assertThat(cli.run("mesh", "init", "bob", "--url", "http://127.0.0.1:4100")
+                        .err())
+                .contains(mend);
+        assertThat(cli.run(mend.split(" ")).err()).doesNotContain("Peers are told");
+
+        assertThat(cli.run("mesh", "init", "carol", "--port", "4200").err())
+                .contains("mesh init bob --url http://127.0.0.1:4200/mesh/receive")
+                .doesNotContain("mesh init carol");
+        assertThat(cli.run("mesh", "init", "bob", "--url", "https://bob.example/hook")
+                        .err())
+                .doesNotContain("Peers are told");
+    }
+
+    @Test
+    void doctorNoticesAnIdentityWithAnotherPort() throws IOException {
+        cli.run("mesh", "init", "bob");
+        try (Mesh listening = listen(LocalAgent.builder("bob", new IdleAgent()))) {
+            assertThat(cli.run("mesh", "doctor").out()).doesNotContain("Peers are told");
+
+            write(identity("bob"), Files.readString(identity("bob")).replaceFirst(":\\d+/", ":1/"));
+            assertThat(cli.run("mesh", "doctor").out()).contains("told that bob is at http://127.0.0.1:1/mesh/receive");
+        }
+    }
+
+    @Test
     void initWritesNothingWhenItRefuses() throws IOException {
         assertThat(cli.run("mesh", "init", "../bob").status()).isEqualTo(2);
         assertThat(cli.run("mesh", "init", "bob", "--allow", "10.0.0.0/").err()).contains("\"10.0.0.0/\"");
