@@ -41,6 +41,7 @@ final class DesktopChecks {
         String detail =
                 row.path("displayName").asText() + " (" + row.path("deviceId").asText() + "): " + state + ".";
         String pairAgain = "pair again with " + mcp.command("pair") + ".";
+        String withCause = (detail + " " + row.path("problem").asText()).strip();
         return switch (state) {
             case "connected" -> Check.ok("desktop", detail);
             case "connecting" -> Check.warning("desktop", detail, "Run " + mcp.command("doctor") + " again shortly.");
@@ -52,8 +53,10 @@ final class DesktopChecks {
             default ->
                 Check.warning(
                         "desktop",
-                        detail,
-                        "Start Cherry Studio with LAN access on. If it has moved or removed this device, " + pairAgain);
+                        withCause,
+                        row.path("needsPairing").asBoolean()
+                                ? "Run " + mcp.command("pair") + "."
+                                : "Start Cherry Studio with LAN access on. If it has moved, " + pairAgain);
         };
     }
 }

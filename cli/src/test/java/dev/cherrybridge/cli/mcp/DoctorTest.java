@@ -86,6 +86,17 @@ class DoctorTest {
                 .doesNotContain(secret);
     }
 
+    @Test
+    void aRevokedDesktopIsNotTakenForOneThatIsOff() {
+        devices = """
+                [{"deviceId": "d1", "displayName": "c", "state": "offline",
+                  "problem": "Access was revoked.", "needsPairing": true}]""";
+
+        assertThat(cli.run("doctor").out())
+                .contains("c (d1): offline. Access was revoked.", "Run `cherry-bridge pair")
+                .doesNotContain("Start Cherry Studio");
+    }
+
     @ParameterizedTest
     @CsvSource({
         "bad yaml,configuration,not-configured",
