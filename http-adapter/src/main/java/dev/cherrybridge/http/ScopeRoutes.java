@@ -79,9 +79,8 @@ final class ScopeRoutes {
     private static Path directory(String pasted) {
         String text = pasted.strip().replaceFirst("^([\"'])(.*)\\1$", "$2");
         try {
-            Path path = text.equals("~") || text.startsWith("~/")
-                    ? Path.of(System.getProperty("user.home"), text.substring(1))
-                    : Path.of(text);
+            Path path =
+                    text.equals("~") || text.startsWith("~/") ? Path.of(userHome(), text.substring(1)) : Path.of(text);
             if (!path.isAbsolute()) {
                 throw new Refusal(400, "invalid-workspace", "path must be the full path of a directory.");
             }
@@ -90,6 +89,12 @@ final class ScopeRoutes {
             throw new Refusal(
                     400, "invalid-workspace", "path has a character that this system or locale does not allow.");
         }
+    }
+
+    /** {@code HOME} comes first, as it does for the shell; Java by itself ignores it. */
+    private static String userHome() {
+        String home = System.getenv("HOME");
+        return home == null || home.isBlank() ? System.getProperty("user.home") : home;
     }
 
     record ScopeView(String mode, List<String> workspaceIds, long revision) {

@@ -2,6 +2,7 @@ package dev.cherrybridge.suite.http;
 
 import static dev.cherrybridge.suite.http.ApiRig.json;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
@@ -21,6 +22,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledIfEnvironmentVariable;
 
 class ScopeApiTest extends ApiTopic {
     private static final String GLOBAL = "{'mode': 'global', 'workspaceIds': [], 'expectedRevision': 0}";
@@ -135,6 +137,24 @@ class ScopeApiTest extends ApiTopic {
         assertThat(rig.call("DELETE", "/workspaces/" + added.path("id").asText(), "")
                         .refusal())
                 .isEqualTo("404 not-found");
+    }
+
+    @Test
+    @EnabledIfEnvironmentVariable(named = "HOME", matches = "/.*")
+    void aTildeIsTheShellsHomeAndNotJavas() throws IOException {
+        Path home = Path.of(System.getenv("HOME"));
+        assumeTrue(Files.isDirectory(home));
+        WorkspaceFile registry = new WorkspaceFile(rig.profile.resolve("workspaces.json"));
+        rig.serve(BridgeApi.builder(rig.pool, new ScopePolicy(ScopeStore.inMemory(Scope.NOBODY), registry)));
+
+        String javas = System.setProperty("user.home", rig.profile.toString());
+        try {
+            rig.call("POST", "/workspaces", "{'path': '~/'}");
+        } finally {
+            System.setProperty("user.home", javas);
+        }
+
+        assertThat(registry.list()).extracting(Workspace::path).containsExactly(home.toRealPath());
     }
 
     private String refusal(String body) throws IOException {
