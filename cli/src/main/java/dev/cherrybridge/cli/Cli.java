@@ -102,8 +102,14 @@ public final class Cli {
             return "Unknown option" + shown + "."
                     + (word.isPresent() ? hint : " Put -- before text that starts with a dash.");
         }
-        return problem.getCommandLine().getSubcommands().isEmpty()
-                ? "Too many arguments. Put quotes around text that has spaces."
-                : "Unknown command" + shown + "." + hint;
+        CommandLine command = problem.getCommandLine();
+        if (!command.getSubcommands().isEmpty()) {
+            return "Unknown command" + shown + "." + hint;
+        }
+        if (!command.getCommandSpec().positionalParameters().isEmpty()) {
+            return "Too many arguments. Put quotes around text that has spaces.";
+        }
+        return "This command takes only options"
+                + (command.getCommandSpec().findOption("--device") == null ? "." : ", such as --device NAME.");
     }
 }

@@ -94,6 +94,7 @@ class PairedDevicesTest {
 
             assertThat(cli.run("agents").status()).isEqualTo(2);
             assertThat(cli.run("agents", "--device", "lap").out()).contains("only-here");
+            assertThat(cli.run("unpair", "lap").err()).contains("only options, such as --device NAME");
             assertThat(cli.run("unpair", "--device", "lap").out()).startsWith("Unpaired laptop");
             assertThat(cli.run("agents").out()).contains(FakeDesktop.AGENT_ID).doesNotContain("only-here");
         }
