@@ -74,7 +74,10 @@ final class AskCommand implements CliCommand {
             Receipt receipt = created.receipt();
             String sessionId = receipt.sessionId();
             if (sessionId == null || receipt.status() != Receipt.Status.APPLIED) {
-                throw CliException.failed("The session was not created. " + Conversation.explain(receipt));
+                String fate = receipt.status() == Receipt.Status.REJECTED
+                        ? "The session was not created. "
+                        : "The message was not sent, but an empty session may have been created. ";
+                throw CliException.failed(fate + Conversation.explain(receipt));
             }
             terminal.progress(SafeText.line((created.replayed() ? "Earlier session " : "New session ") + sessionId));
             int status = options.send(invocation, bridge, desktop, sessionId, text);

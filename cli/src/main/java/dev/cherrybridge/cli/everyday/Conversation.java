@@ -113,8 +113,12 @@ final class Conversation {
     private int conclude(WaitAnswer answer) {
         String text = answer.text();
         if (text != null && answer.status() != WaitAnswer.Status.TIMEOUT && !text.contentEquals(shown)) {
-            terminal.progress("The desktop's final text differs from what was streamed. It is:");
-            terminal.println(text);
+            if (text.isEmpty()) {
+                terminal.progress("The desktop's final text is empty, so what was streamed is no part of it.");
+            } else {
+                terminal.progress("The desktop's final text differs from what was streamed. It is:");
+                terminal.println(text);
+            }
         }
         if (answer.isUnsaved()) {
             terminal.warn("The desktop could not save this answer, so it is not in the session's history.");

@@ -1,7 +1,9 @@
 package dev.cherrybridge.cli.everyday;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.cherrybridge.cli.Cli;
 import dev.cherrybridge.cli.TestCli;
 import dev.cherrybridge.cli.TestCli.Result;
 import dev.cherrybridge.fake.FakeCard;
@@ -9,8 +11,10 @@ import dev.cherrybridge.fake.FakeDesktop;
 import dev.cherrybridge.fake.FakeRun;
 import dev.cherrybridge.protocol.internal.Json;
 import dev.cherrybridge.transport.testing.NettyLeakCheck;
+import java.io.ByteArrayOutputStream;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.concurrent.CountDownLatch;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -136,6 +140,40 @@ class ConversationTest {
                 .isEqualTo(desktop.traffic()
                         .awaitRequest("agent.sessions.create", 1)
                         .param("commandId"));
+    }
+
+    @Test
+    void anAskDoesNotDenyASessionThatMayExist() {
+        desktop.faults().next("agent.sessions.create").interruptCommandAfterRunning();
+
+        Result asked = cli.run("ask", "Hi");
+
+        assertThat(asked.status()).isEqualTo(1);
+        assertThat(asked.err()).contains("message was not sent", "may have been created");
+        assertThat(desktop.runs().started()).isEmpty();
+    }
+
+    @Test
+    void streamedTextThatTheDesktopDidNotKeepIsOwnedUpTo() {
+        CountDownLatch streamed = new CountDownLatch(1);
+        ByteArrayOutputStream err = new ByteArrayOutputStream();
+        ByteArrayOutputStream out = new ByteArrayOutputStream() {
+            @Override
+            public synchronized void write(byte[] bytes, int offset, int length) {
+                super.write(bytes, offset, length);
+                streamed.countDown();
+            }
+        };
+        desktop.runs().script(run -> {
+            run.say("Draft");
+            streamed.await();
+            run.removePart();
+        });
+
+        Cli.run(cli.environment(out, err), "send", "s-1", "Go");
+
+        assertThat(out.toString(UTF_8)).isEqualTo("Draft\n");
+        assertThat(err.toString(UTF_8)).contains("final text is empty").doesNotContain("It is:");
     }
 
     @Test
