@@ -24,6 +24,7 @@ import dev.cherrybridge.storage.PrivateFiles;
 import dev.cherrybridge.storage.ProcessLock;
 import java.io.IOException;
 import java.net.URI;
+import java.net.URISyntaxException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
@@ -37,8 +38,10 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.ArgGroup;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.ITypeConverter;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
+import picocli.CommandLine.TypeConversionException;
 
 @Command(
         name = "init",
@@ -50,7 +53,10 @@ final class InitCommand implements CliCommand {
     @Parameters(paramLabel = "NAME", description = "The agent's name on the mesh.")
     String typedName = "";
 
-    @Option(names = "--url", description = "Where peers post to, such as http://192.168.1.20:8760/mesh/receive.")
+    @Option(
+            names = "--url",
+            converter = UrlText.class,
+            description = "Where peers post to, such as http://192.168.1.20:8760/mesh/receive.")
     @Nullable
     URI url;
 
@@ -93,6 +99,18 @@ final class InitCommand implements CliCommand {
     @ArgGroup(exclusive = false, heading = "To let an agent of a paired desktop answer, in place of a mailbox:%n")
     @Nullable
     OnDesktop cherry;
+
+    /** Picocli's own conversion answers a URL without its scheme with a Java exception. */
+    static final class UrlText implements ITypeConverter<URI> {
+        @Override
+        public URI convert(String text) {
+            try {
+                return new URI(text.strip());
+            } catch (URISyntaxException e) {
+                throw new TypeConversionException("write it like http://192.168.1.20:8760/mesh/receive.");
+            }
+        }
+    }
 
     static final class OnDesktop {
         @Option(names = "--device", required = true, description = "A name from 'cherry-bridge devices'.")

@@ -114,6 +114,9 @@ class MeshCommandTest {
         assertThat(cli.run("mesh", "init", "../bob").status()).isEqualTo(2);
         assertThat(cli.run("mesh", "init", "bob", "--allow", "10.0.0.0/").err()).contains("\"10.0.0.0/\"");
         assertThat(cli.run("mesh", "init", "bob", "--url", "ftp://x").status()).isEqualTo(2);
+        assertThat(cli.run("mesh", "init", "bob", "--url", "127.0.0.1:8760").err())
+                .contains("'--url': write it like http://")
+                .doesNotContain("Exception");
         assertThat(cli.profile().resolve("mesh")).doesNotExist();
 
         String theirs =
