@@ -23,7 +23,8 @@ class MeshAloneTest {
     void aMessageIsSentAndReceived() throws Exception {
         List<URL> kept = new ArrayList<>();
         for (String entry : System.getProperty("java.class.path").split(File.pathSeparator, -1)) {
-            if (!entry.contains("netty-") && !entry.contains("sqlite-jdbc")) {
+            // The manifest of the program's jar names every library.
+            if (!entry.contains("netty-") && !entry.contains("sqlite-jdbc") && !entry.endsWith("cherry-bridge.jar")) {
                 kept.add(Path.of(entry).toUri().toURL());
             }
         }
