@@ -10,15 +10,15 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.exc.StreamConstraintsException;
-import com.fasterxml.jackson.core.json.JsonWriteFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.cherrybridge.protocol.WireFormatException;
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.StringWriter;
 import java.io.UncheckedIOException;
+import java.util.Locale;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -36,8 +36,6 @@ public final class Json {
     private static final JsonNodeFactory NODES = JsonNodeFactory.instance;
     private static final JsonFactory FACTORY = JsonFactory.builder()
             .disable(JsonFactory.Feature.INTERN_FIELD_NAMES)
-            // Otherwise an emoji takes twelve bytes of a record, not four.
-            .enable(JsonWriteFeature.COMBINE_UNICODE_SURROGATES_IN_UTF8)
             .streamReadConstraints(StreamReadConstraints.builder()
                     .maxNestingDepth(MAX_DEPTH)
                     .maxStringLength(Integer.MAX_VALUE)
@@ -128,18 +126,34 @@ public final class Json {
 
     /** Compact UTF-8, with keys in the tree's order. */
     public static byte[] write(JsonNode value) {
-        ByteArrayOutputStream bytes = new ByteArrayOutputStream(256);
-        try (JsonGenerator generator = FACTORY.createGenerator(bytes)) {
-            writeValue(generator, value);
-        } catch (IOException e) {
-            throw new WireFormatException("The value nests too deeply to be written as JSON");
-        }
-        return bytes.toByteArray();
+        return writeString(value).getBytes(UTF_8);
     }
 
     /** Compact text, with keys in the tree's order. */
     public static String writeString(JsonNode value) {
-        return new String(write(value), UTF_8);
+        // Jackson's UTF-8 writer spends twelve bytes on an emoji or, told not to, garbles lone surrogates in 2.19.
+        StringWriter text = new StringWriter(256);
+        try (JsonGenerator generator = FACTORY.createGenerator(text)) {
+            writeValue(generator, value);
+        } catch (IOException e) {
+            throw new WireFormatException("The value nests too deeply to be written as JSON");
+        }
+        return escapeLoneSurrogates(text.toString());
+    }
+
+    private static String escapeLoneSurrogates(String json) {
+        if (Text.isWellFormed(json)) {
+            return json;
+        }
+        StringBuilder escaped = new StringBuilder();
+        json.codePoints().forEach(point -> {
+            if (Character.getType(point) == Character.SURROGATE) {
+                escaped.append("\\u").append(Integer.toHexString(point).toUpperCase(Locale.ROOT));
+            } else {
+                escaped.appendCodePoint(point);
+            }
+        });
+        return escaped.toString();
     }
 
     private static void writeValue(JsonGenerator generator, JsonNode value) throws IOException {
