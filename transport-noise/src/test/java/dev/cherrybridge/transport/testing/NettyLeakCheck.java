@@ -19,8 +19,8 @@ import org.junit.jupiter.api.extension.ExtensionContext;
 /**
  * Fails a test that lets go of a Netty buffer without releasing it: {@code @ExtendWith(NettyLeakCheck.class)}.
  *
- * <p>At the paranoid level Netty tracks every buffer until it is released. When none is outstanding after a test, which
- * is the usual case, the check costs nothing. Otherwise it collects garbage to tell lost buffers from those in use.
+ * <p>At the paranoid level Netty tracks every buffer until it is released. When only its constants are outstanding
+ * after a test, as is usual, the check is cheap. Otherwise it collects garbage to tell lost buffers from those in use.
  */
 public final class NettyLeakCheck
         implements BeforeAllCallback, BeforeEachCallback, AfterEachCallback, AfterAllCallback {
@@ -58,7 +58,8 @@ public final class NettyLeakCheck
     /** Throws if a buffer was lost since the last check. */
     public static void assertNoLeaks() {
         List<String> leaks = new ArrayList<>();
-        if (!OUTSTANDING.isEmpty()) {
+        // Netty's own constants are made by class initializers, and are never released.
+        if (OUTSTANDING.stream().anyMatch(tracker -> !tracker.toString().contains(".<clinit>("))) {
             System.gc();
             for (Object tracker : OUTSTANDING.toArray()) {
                 // A release takes the tracker out of the set before it clears it, hence this order.
