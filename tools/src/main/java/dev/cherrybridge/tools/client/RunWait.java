@@ -125,12 +125,14 @@ final class RunWait implements AutoCloseable {
     }
 
     private @Nullable WaitAnswer step() throws InterruptedException {
+        // Before the look, which calls the listener: silence counts from the events, however long that takes.
+        long lookedAt = window.now();
         FeedView view = watch.look(executionId);
         FeedView.Run run = runIn(view);
         if (run != null && run.execution().hasEnded()) {
             return answers.ended(run);
         }
-        note(view.state(), run);
+        note(view.state(), run, lookedAt);
         try {
             List<CardDetails> pending = cards.confirm(view.state(), executionId);
             if (!pending.isEmpty()) {
@@ -154,7 +156,7 @@ final class RunWait implements AutoCloseable {
         return null;
     }
 
-    private void note(FeedView.@Nullable State state, FeedView.@Nullable Run run) {
+    private void note(FeedView.@Nullable State state, FeedView.@Nullable Run run, long lookedAt) {
         FeedView.State before = seen;
         seen = state;
         if (run != null) {
@@ -163,7 +165,7 @@ final class RunWait implements AutoCloseable {
                 tail.memory().messageOfRun.putIfAbsent(executionId, messageId);
             }
             if (state != null && (before == null || !before.cursor().equals(state.cursor()))) {
-                quietSince = window.now();
+                quietSince = lookedAt;
             }
         } else if (state != null && before != null && before.checkpoints() != state.checkpoints()) {
             // A new checkpoint without the run: the desktop restarted, or began a new epoch.
