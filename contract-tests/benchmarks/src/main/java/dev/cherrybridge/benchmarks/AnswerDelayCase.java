@@ -29,11 +29,6 @@ final class AnswerDelayCase implements Case {
     }
 
     @Override
-    public boolean higherIsBetter() {
-        return false;
-    }
-
-    @Override
     public List<Contender> prepare(Run run) throws InterruptedException {
         PairedDesktop paired = new PairedDesktop(run);
         List<Contender> contenders = new ArrayList<>();

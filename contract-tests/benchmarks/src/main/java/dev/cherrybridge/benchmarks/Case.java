@@ -13,9 +13,9 @@ interface Case {
     /** What {@link Sample#value()} counts. */
     String unit();
 
-    /** False where the value is a time. */
+    /** True of a rate, and not of a time or a size. */
     default boolean higherIsBetter() {
-        return true;
+        return unit().endsWith("/s");
     }
 
     /** Starts the contenders, ours first. What they need is given to {@code run}, which closes it. */

@@ -27,11 +27,6 @@ final class DeadAddressCase implements Case {
     }
 
     @Override
-    public boolean higherIsBetter() {
-        return false;
-    }
-
-    @Override
     public List<Contender> prepare(Run run) throws IOException {
         PairedDesktop paired = new PairedDesktop(run);
         ServerSocket silent = run.own(new ServerSocket(0, 100, InetAddress.getLoopbackAddress()));

@@ -37,11 +37,6 @@ final class ForwarderCase implements Case {
     }
 
     @Override
-    public boolean higherIsBetter() {
-        return false;
-    }
-
-    @Override
     public List<Contender> prepare(Run run) throws Exception {
         Path home = run.scratch();
         command(home, "scope", "global");

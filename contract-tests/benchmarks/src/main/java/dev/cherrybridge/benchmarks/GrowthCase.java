@@ -61,11 +61,6 @@ record GrowthCase(String name, String description, Setup setup) implements Case 
     }
 
     @Override
-    public boolean higherIsBetter() {
-        return false;
-    }
-
-    @Override
     public List<Contender> prepare(Run run) throws InterruptedException {
         PairedDesktop paired = new PairedDesktop(run);
         List<Contender> contenders = new ArrayList<>();

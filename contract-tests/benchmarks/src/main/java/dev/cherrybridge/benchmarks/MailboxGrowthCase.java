@@ -31,11 +31,6 @@ final class MailboxGrowthCase implements Case {
     }
 
     @Override
-    public boolean higherIsBetter() {
-        return false;
-    }
-
-    @Override
     public List<Contender> prepare(Run run) {
         return List.of(
                 new Contender("Usual size", () -> fillAndDrain(run, 1)),

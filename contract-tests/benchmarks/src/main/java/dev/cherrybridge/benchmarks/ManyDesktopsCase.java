@@ -31,11 +31,6 @@ final class ManyDesktopsCase implements Case {
     }
 
     @Override
-    public boolean higherIsBetter() {
-        return false;
-    }
-
-    @Override
     public List<Contender> prepare(Run run) throws IOException {
         Path scratch = run.scratch();
         return Stream.of(run.size(100), run.size(10))

@@ -40,11 +40,6 @@ record ReadCase(
     }
 
     @Override
-    public boolean higherIsBetter() {
-        return false;
-    }
-
-    @Override
     public List<Contender> prepare(Run run) throws InterruptedException {
         PairedDesktop paired = new PairedDesktop(run);
         for (int i = 0; i < run.size(warmUps); i++) {
