@@ -13,8 +13,12 @@ final class DeviceMemory {
 
     static final long MAX_CACHED_LIST_BYTES = 1 << 20;
 
+    private static final long CACHE_BYTES = 32 << 20;
+    // Twice the longest read. Bytes alone are no bound: a short list takes several times its size in the heap.
+    private static final int CACHED_LISTS = 2048;
+
     /** Complete part lists, which stay valid for their message's revision. */
-    final Recent<MessageVersion, List<Part>> partLists = new Recent<>(32 << 20);
+    final Recent<MessageVersion, List<Part>> partLists = new Recent<>(CACHE_BYTES);
 
     final Recent<String, Commands.Attempt> commands = new Recent<>(128);
 
@@ -25,4 +29,8 @@ final class DeviceMemory {
     final Recent<String, String> messageOfRun = new Recent<>(1024);
 
     final Recent<String, Unreadable> unreadable = new Recent<>(256);
+
+    void keepParts(MessageVersion version, List<Part> parts, long bytes) {
+        partLists.put(version, parts, Math.max(bytes, CACHE_BYTES / CACHED_LISTS));
+    }
 }

@@ -125,7 +125,7 @@ final class MessageLoad {
         }
         // A message that is still being written can change twice within the millisecond that is its revision.
         if (message.status() != Message.Status.PENDING && bytes <= DeviceMemory.MAX_CACHED_LIST_BYTES) {
-            exchange.memory().partLists.put(version, all, bytes);
+            exchange.memory().keepParts(version, all, bytes);
         }
     }
 }
