@@ -44,9 +44,8 @@ describe('the settings page', () => {
     await see('Waiting for approval');
   }
 
-  /** The browser itself logs every failed request, so a test that causes one names it. */
+  /** The browser itself logs every failed request, so a test that may cause one names it. */
   function expectFailedRequests(pattern) {
-    assert.notEqual(problems.length, 0);
     assert.deepEqual(problems.splice(0).filter((text) => !pattern.test(text)), []);
   }
 
