@@ -29,6 +29,8 @@ final class Soak {
     private static final int CALLERS = 4;
     private static final int COMMANDS_A_FAULT = 40;
     private static final long HEAP_SLACK = 4 << 20;
+    // Full-size buffers fill and empty with the faults, by more than the slack, and would hide a leak or feign one.
+    private static final int EVENT_BUFFER_BYTES = 64 << 10;
 
     private final InteropDesktop desktop;
     private final long seed;
@@ -51,8 +53,10 @@ final class Soak {
                     .maxPerAddress(32)
                     .start());
             desktop.command("limit-receipts", Map.of("perDevice", 4 * commands + 100));
-            CherryBridge bridge =
-                    run.own(CherryBridge.builder().dataDir(run.scratch()).build());
+            CherryBridge bridge = run.own(CherryBridge.builder()
+                    .dataDir(run.scratch())
+                    .perSessionCacheBytes(EVENT_BUFFER_BYTES)
+                    .build());
             PairingOutcome paired =
                     bridge.pool().pair(desktop.pairing(), "soak").outcome().join();
             ExecutorService threads = Executors.newFixedThreadPool(CALLERS);
