@@ -122,7 +122,7 @@ class McpEndpointTest {
 
         assertThat(result.path("protocolVersion").asText()).isEqualTo("2025-06-18");
         assertThat(result.at("/capabilities/tools/listChanged").asBoolean()).isTrue();
-        assertThat(result.path("instructions").asText()).contains("cherry-bridge scope add");
+        assertThat(result.path("instructions").asText()).contains("cherry-bridge scope add", "--profile");
         assertThat(unplaced.tools()).hasToString("[]");
     }
 

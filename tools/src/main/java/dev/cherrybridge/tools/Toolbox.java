@@ -77,7 +77,7 @@ public final class Toolbox {
             throw new CherryException(
                     ErrorCode.OUT_OF_SCOPE,
                     "This workspace does not have the Cherry Bridge tools. The owner can tick it on the settings "
-                            + "page, or run: cherry-bridge scope add <directory>");
+                            + "page, or run `cherry-bridge scope add <directory>` for this profile.");
         }
         Tool tool = tools.get(name);
         if (tool == null) {

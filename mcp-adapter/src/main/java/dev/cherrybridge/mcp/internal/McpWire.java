@@ -28,7 +28,8 @@ public final class McpWire {
             + "cherry_devices. A timeout answer means that the run goes on: call cherry_wait. Show pending cards to "
             + "the user. After a lost link, retry with the same commandId. If no tools are listed, this directory "
             + "is outside the scope: the owner can tick its workspace on the settings page, or run "
-            + "`cherry-bridge scope add <directory>`, and then restart the agent if it does not list tools again.";
+            + "`cherry-bridge scope add <directory>` with the same --profile as serve, and then restart the agent "
+            + "if it does not list tools again.";
 
     private McpWire() {}
 
